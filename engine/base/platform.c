@@ -1,0 +1,185 @@
+/* The platform layer for POSIX systems. */
+#include "base/platform.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <limits.h>
+#include <stdint.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/file.h>
+#include <sys/mman.h>
+#include <sys/stat.h>
+#include <time.h>
+#include <unistd.h>
+
+double clock_seconds(void) {
+  struct timespec now;
+  clock_gettime(CLOCK_MONOTONIC, &now);
+  return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
+}
+
+void sleep_seconds(double seconds) {
+  struct timespec span = {.tv_sec = (time_t)seconds};
+  span.tv_nsec = (long)((seconds - (double)span.tv_sec) * 1e9);
+  nanosleep(&span, NULL);
+}
+
+static const size_t HUGE_PAGE = (size_t)2 << 20;
+
+size_t pages_round(size_t size) {
+  return (size + HUGE_PAGE - 1) & ~(HUGE_PAGE - 1);
+}
+
+void *pages_new(size_t size) {
+  char *wide =
+      mmap(NULL, size + HUGE_PAGE, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+  if (wide == MAP_FAILED) return NULL;
+  size_t before = pages_round((uintptr_t)wide) - (uintptr_t)wide;
+  if (before) munmap(wide, before);
+  munmap(wide + before + size, HUGE_PAGE - before);
+#ifdef MADV_HUGEPAGE
+  madvise(wide + before, size, MADV_HUGEPAGE);
+#endif
+  return wide + before;
+}
+
+void *pages_resize(void *pages, size_t old_size, size_t new_size) {
+  if (new_size <= old_size) {
+    if (new_size < old_size) munmap((char *)pages + new_size, old_size - new_size);
+    return pages;
+  }
+#ifdef MREMAP_FIXED
+  if (mremap(pages, old_size, new_size, 0) != MAP_FAILED) return pages;
+  /* Huge pages move whole only to an aligned address. */
+  void *aligned = pages_new(new_size);
+  if (aligned) {
+    if (mremap(pages, old_size, new_size, MREMAP_MAYMOVE | MREMAP_FIXED, aligned) != MAP_FAILED)
+      return aligned;
+    pages_free(aligned, new_size);
+  }
+  void *moved = mremap(pages, old_size, new_size, MREMAP_MAYMOVE);
+  if (moved != MAP_FAILED) return moved;
+#endif
+  return NULL;
+}
+
+void pages_free(void *pages, size_t size) {
+  munmap(pages, size);
+}
+
+void mutex_init(mutex *mutex) {
+  pthread_mutex_init(mutex, NULL);
+}
+
+void mutex_destroy(mutex *mutex) {
+  pthread_mutex_destroy(mutex);
+}
+
+void mutex_lock(mutex *mutex) {
+  pthread_mutex_lock(mutex);
+}
+
+void mutex_unlock(mutex *mutex) {
+  pthread_mutex_unlock(mutex);
+}
+
+void condition_init(condition *condition) {
+  pthread_cond_init(condition, NULL);
+}
+
+void condition_destroy(condition *condition) {
+  pthread_cond_destroy(condition);
+}
+
+void condition_wait(condition *condition, mutex *mutex) {
+  pthread_cond_wait(condition, mutex);
+}
+
+void condition_wake_all(condition *condition) {
+  pthread_cond_broadcast(condition);
+}
+
+bool thread_start(thread *thread, void *(*work)(void *), void *argument) {
+  pthread_attr_t attributes;
+  if (pthread_attr_init(&attributes)) return false;
+  pthread_attr_setstacksize(&attributes, (size_t)4 << 20);
+  bool started = pthread_create(thread, &attributes, work, argument) == 0;
+  pthread_attr_destroy(&attributes);
+  return started;
+}
+
+void thread_join(thread thread) {
+  pthread_join(thread, NULL);
+}
+
+bool folder_make_private(const char *path) {
+  char partial[PATH_MAX];
+  size_t length = strlen(path);
+  if (length >= sizeof partial) return false;
+  for (size_t end = 1; end <= length; end++) {
+    if (end < length && path[end] != '/') continue;
+    memcpy(partial, path, end);
+    partial[end] = 0;
+    mkdir(partial, S_IRWXU);
+  }
+  struct stat folder;
+  return stat(path, &folder) == 0 && S_ISDIR(folder.st_mode) && folder.st_uid == geteuid() &&
+         !(folder.st_mode & (S_IWGRP | S_IWOTH));
+}
+
+const void *file_map(const char *path, size_t *size) {
+  int file = open(path, O_RDONLY | O_CLOEXEC);
+  if (file < 0) return NULL;
+  struct stat facts;
+  void *bytes = MAP_FAILED;
+  if (fstat(file, &facts) == 0 && S_ISREG(facts.st_mode) && facts.st_size > 0) {
+    *size = (size_t)facts.st_size;
+    bytes = mmap(NULL, *size, PROT_READ, MAP_PRIVATE, file, 0);
+  }
+  close(file);
+  return bytes == MAP_FAILED ? NULL : bytes;
+}
+
+void file_unmap(const void *bytes, size_t size) {
+  munmap((void *)bytes, size);
+}
+
+static bool write_all(int file, const char *bytes, size_t size) {
+  while (size) {
+    ssize_t written = write(file, bytes, size);
+    if (written < 0 && errno == EINTR) continue;
+    if (written <= 0) return false;
+    bytes += written;
+    size -= (size_t)written;
+  }
+  return true;
+}
+
+bool file_replace(const char *path, const void *head, size_t head_size, const void *body,
+                  size_t body_size) {
+  char draft[PATH_MAX];
+  if (snprintf(draft, sizeof draft, "%s.XXXXXX", path) >= (int)sizeof draft) return false;
+  int file = mkstemp(draft);
+  if (file < 0) return false;
+  bool written = write_all(file, head, head_size) && write_all(file, body, body_size);
+  if (close(file) == 0 && written && rename(draft, path) == 0) return true;
+  unlink(draft);
+  return false;
+}
+
+int file_try_lock(const char *path) {
+  int file = open(path, O_RDWR | O_CREAT | O_CLOEXEC, S_IRUSR | S_IWUSR);
+  if (file < 0) return FILE_LOCK_IMPOSSIBLE;
+  if (flock(file, LOCK_EX | LOCK_NB) == 0) return file;
+  bool busy = errno == EWOULDBLOCK;
+  close(file);
+  return busy ? FILE_LOCK_BUSY : FILE_LOCK_IMPOSSIBLE;
+}
+
+void file_unlock(int lock) {
+  if (lock < 0) return;
+  flock(lock, LOCK_UN);
+  close(lock);
+}

@@ -1,0 +1,67 @@
+/* All that the library needs from the system beyond ISO C. A port rewrites platform*.c alone. */
+#ifndef BASE_PLATFORM_H
+#define BASE_PLATFORM_H
+
+#include <pthread.h>
+#include <stdbool.h>
+#include <stddef.h>
+
+/* ---- Time ---- */
+
+double clock_seconds(void); /* Monotonic. */
+void sleep_seconds(double seconds);
+
+/* ---- Pages ---- */
+
+/* Sanitizers only watch blocks from malloc. */
+#if defined(__linux__) && !defined(__SANITIZE_ADDRESS__) && !defined(__SANITIZE_THREAD__)
+#define PAGES_CAN_GROW true
+#else
+#define PAGES_CAN_GROW false
+#endif
+
+/* Zeroed memory in huge pages where the system has them. Sizes come from pages_round(). */
+size_t pages_round(size_t size);
+void *pages_new(size_t size);
+void *pages_resize(void *pages, size_t old_size, size_t new_size);
+void pages_free(void *pages, size_t size);
+
+/* ---- Threads ---- */
+
+typedef pthread_mutex_t mutex;
+void mutex_init(mutex *mutex);
+void mutex_destroy(mutex *mutex);
+void mutex_lock(mutex *mutex);
+void mutex_unlock(mutex *mutex);
+
+typedef pthread_cond_t condition;
+void condition_init(condition *condition);
+void condition_destroy(condition *condition);
+void condition_wait(condition *condition, mutex *mutex);
+void condition_wake_all(condition *condition);
+
+typedef pthread_t thread;
+/* The thread has stack enough for Lua. */
+bool thread_start(thread *thread, void *(*work)(void *), void *argument);
+void thread_join(thread thread);
+
+/* ---- Files ---- */
+
+/* Makes a folder and its parents, for this user alone. False unless it ends up as the user's own
+ * and closed to others' writes. */
+bool folder_make_private(const char *path);
+
+/* Maps a whole file to read; NULL if it cannot be had or is empty. */
+const void *file_map(const char *path, size_t *size);
+void file_unmap(const void *bytes, size_t size);
+
+/* Writes `head` and then `body`. Readers see the old file or the whole new one. */
+bool file_replace(const char *path, const void *head, size_t head_size, const void *body,
+                  size_t body_size);
+
+/* A lock among threads and processes, which ends with its holder. */
+enum { FILE_LOCK_BUSY = -1, FILE_LOCK_IMPOSSIBLE = -2 };
+int file_try_lock(const char *path);
+void file_unlock(int lock);
+
+#endif

@@ -1,0 +1,22 @@
+/* A growing string. Running out of memory is remembered, so one check at the end is enough. */
+#ifndef BASE_TEXT_H
+#define BASE_TEXT_H
+
+#include "base/memory.h"
+
+/* Starts as (text){.memory = ...}. */
+typedef struct text {
+  memory *memory;
+  char *bytes; /* A block that ends in a zero byte, or NULL. */
+  size_t length;
+  bool failed;
+} text;
+
+void text_add(text *text, const char *bytes, size_t length);
+void text_add_string(text *text, const char *string);
+void text_format(text *text, const char *format, ...) __attribute__((format(printf, 2, 3)));
+const char *text_string(const text *text); /* Never NULL. */
+void text_clear(text *text);
+void text_free(text *text);
+
+#endif

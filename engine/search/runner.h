@@ -1,0 +1,63 @@
+/* Calls a problem's hooks for one thread: the native ones where there are any, and the
+ * interpreter for whatever they leave. Every function takes whole states, one after another. */
+#ifndef SEARCH_RUNNER_H
+#define SEARCH_RUNNER_H
+
+#include "base/platform.h"
+#include "search/problem.h"
+
+/* When a hook that runs long has to give up. */
+typedef struct alarm_clock {
+  double deadline;              /* By clock_seconds(); 0 for none. */
+  const atomic_bool *cancelled; /* May be NULL. */
+} alarm_clock;
+
+typedef struct runner {
+  pz_call call; /* First, so that `must_stop` finds the runner. */
+  const problem *problem;
+  memory *memory;
+  alarm_clock alarm;
+  mutex *interpreter_lock; /* Held around the interpreter while other threads run; else NULL. */
+  fault fault;             /* Of the latest call that failed. */
+  pz_successors next;      /* From the latest expansion. */
+
+  /* Room that outlasts a problem. */
+  int64_t *costs, *answers;
+  const char **labels;
+  pz_word *images;
+  const void *scratch_owner;
+  uint32_t native_version;
+} runner;
+
+/* A runner starts as zeros, and may go from problem to problem within one engine. */
+void runner_attach(runner *runner, const problem *problem);
+void runner_free(runner *runner);
+
+enum {
+  EXPAND_LABELS = 1,    /* Fill in next.labels. */
+  EXPAND_PRUNED = 2,    /* Drop what `prune` rejects. */
+  EXPAND_CANONICAL = 4, /* Replace each by the one that stands for its symmetric family. */
+  EXPAND_UNSETTLED = 8, /* Leave out `settle`. */
+  EXPAND_STEPS = 16     /* `steps` in place of `moves`; never settled. */
+};
+
+/* Fills runner->next with the successors, sorted and settled, in order of their source.
+ * next.sources counts from `first_source`. */
+pz_status runner_expand(runner *runner, const pz_word *states, size_t count, uint32_t first_source,
+                        unsigned flags);
+
+/* For HOOK_GOAL, also where the goal is a table. An undefined hook answers 0. *answers lives until
+ * the runner's next question or expansion. */
+pz_status runner_ask(runner *runner, hook hook, const pz_word *states, size_t count,
+                     const int64_t **answers);
+
+/* The place of the first goal among the states, or `count`. */
+pz_status runner_find_goal(runner *runner, const pz_word *states, size_t count, size_t *place);
+
+/* HOOK_DERIVE or HOOK_SETTLE. An undefined hook changes nothing. */
+pz_status runner_edit(runner *runner, hook hook, pz_word *states, size_t count);
+
+/* Replaces each state by the least of its images under the symmetries. */
+pz_status runner_canonical(runner *runner, pz_word *states, size_t count);
+
+#endif

@@ -1,0 +1,88 @@
+/* The way into the searches: solves, counts or enumerates from one state, a slice at a time. */
+#ifndef SEARCH_SOLVER_H
+#define SEARCH_SOLVER_H
+
+#include "search/runner.h"
+
+/* Memory that one search hands on to the next, and what they may use. Not for two threads. */
+typedef struct workspace workspace;
+
+/* `cache_directory` may be NULL, and must outlive the workspace. `threads` build tables. */
+workspace *workspace_new(memory *memory, const char *cache_directory, uint32_t threads);
+/* Gives back the memory that no open search is using. */
+void workspace_trim(workspace *workspace);
+void workspace_free(workspace *workspace);
+
+/* The first `shown` of `total` whole states. */
+typedef struct state_list {
+  const pz_word *states;
+  size_t shown;
+  uint64_t total;
+} state_list;
+
+typedef struct trace_step {
+  uint64_t number; /* From 1. */
+  const pz_word *state;
+  int64_t cost;
+  bool backward; /* The search runs from the goal. */
+  /* For a search with no visited set, `visited` is the path so far. */
+  state_list fresh, frontier, visited;
+} trace_step;
+
+typedef struct solver_options {
+  pz_algorithm algorithm;
+  pz_heuristic heuristic;
+  double weight;       /* At least 1. */
+  uint32_t beam_width; /* At least 1. */
+  bool census;         /* Enumerate, in place of all the above. */
+  void (*trace)(void *user, const trace_step *step);
+  void *user;
+} solver_options;
+
+/* What one call may spend. Times are by clock_seconds(), and 0 means no bound. */
+typedef struct allowance {
+  alarm_clock alarm;    /* Ends in PZ_LIMITED or PZ_CANCELLED, even within a hook. */
+  uint64_t node_limit;  /* Ends in PZ_LIMITED once this many are expanded in all. */
+  double pause_at;      /* Ends in PZ_RUNNING. */
+  uint64_t pause_after; /* Ends in PZ_RUNNING soon after this much more work, in states. */
+  uint32_t threads;     /* At least 1. Used once every hook is native. */
+} allowance;
+
+/* One move of a solution, as a player makes it: by `steps` if there are any, else by `moves`. */
+typedef struct solution_move {
+  const char *label; /* From a native hook; NULL if the interpreter has to be asked. */
+  uint32_t choice;   /* Its place among all that the hook gives, before any pruning. */
+} solution_move;
+
+typedef struct solution {
+  pz_outcome outcome;
+  pz_limit limit;
+  bool optimal;
+  int64_t cost;      /* -1 unless solved by a path. */
+  const char *count; /* In decimal; NULL unless a count has finished. */
+  size_t move_count;
+  const solution_move *moves;
+  const pz_word *states;  /* move_count + 1 whole states, from the real start. */
+  const pz_word *best;    /* At a limit, the most promising state so far; may be NULL. */
+  const uint64_t *layers; /* Of a census: the whole layers so far. */
+  size_t layer_count;
+  pz_stats stats; /* All but `rules` and `seconds`. */
+  uint64_t work;  /* States expanded, those for tables included. */
+} solution;
+
+typedef struct solver solver;
+
+/* `start` is a whole state, sorted and derived but not settled, and is copied. Refuses an
+ * algorithm or heuristic that cannot serve the problem with PZ_ERROR_USAGE. Calls no hook. */
+pz_status solver_new(problem *problem, workspace *workspace, const pz_word *start,
+                     const solver_options *options, solver **made, fault *fault);
+
+/* Memory, time and cancellation are outcomes, whether the search or a hook met them, and the
+ * next call goes on from there. Any other failure is final. */
+pz_status solver_run(solver *solver, const allowance *allowance, fault *fault);
+
+/* Valid until the solver next runs or is freed. */
+const solution *solver_solution(const solver *solver);
+void solver_free(solver *solver);
+
+#endif

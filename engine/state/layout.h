@@ -1,0 +1,62 @@
+/* Packs declared fields into words. The key, which is a state's identity, comes first; carried
+ * fields follow in words of their own. */
+#ifndef STATE_LAYOUT_H
+#define STATE_LAYOUT_H
+
+#include "puzzle_rules.h"
+
+enum { MAX_STATE_WORDS = 4096 };
+
+typedef struct layout {
+  pz_field *fields; /* The caller's. */
+  size_t field_count;
+  size_t words, key_words; /* At least 1. */
+  size_t key_bits;         /* Up to the key's last bit. */
+  bool has_sorted;
+} layout;
+
+/* Places the fields in their order. Each comes with its name, kind, element, carried, count,
+ * first, min and span, and gets its offset, width and mask. False if they pass MAX_STATE_WORDS. */
+bool layout_pack(layout *layout, pz_field *fields, size_t count);
+
+const pz_field *layout_find(const layout *layout, const char *name);
+
+/* Puts each PZ_FIELD_SORTED in order. */
+void layout_sort(const layout *layout, pz_word *state);
+
+/* The first permutation field that repeats a value, or NULL. */
+const pz_field *layout_broken_permutation(const layout *layout, const pz_word *state);
+
+static inline bool field_is_scalar(const pz_field *field) {
+  return field->kind <= PZ_FIELD_BITS;
+}
+
+static inline bool field_accepts(const pz_field *field, int64_t value) {
+  return (uint64_t)value - (uint64_t)field->min <= field->span;
+}
+
+/* Element `i` as it is stored: from 0 to the field's span. */
+static inline uint64_t field_load(const pz_word *state, const pz_field *field, size_t i) {
+  return (uint64_t)pz_get(state, field, i) - (uint64_t)field->min;
+}
+
+static inline void field_store(pz_word *state, const pz_field *field, size_t i, uint64_t stored) {
+  pz_put(state, field, i, (int64_t)(stored + (uint64_t)field->min));
+}
+
+/* States are mostly a word or two, where these beat calls to memcpy and memcmp. */
+static inline void words_copy(pz_word *to, const pz_word *from, size_t count) {
+  to[0] = from[0];
+  for (size_t i = 1; i < count; i++) {
+    to[i] = from[i];
+    __asm__(""); /* Or the compiler makes the loop a call again. */
+  }
+}
+
+static inline bool words_equal(const pz_word *a, const pz_word *b, size_t count) {
+  pz_word difference = a[0] ^ b[0];
+  for (size_t i = 1; i < count; i++) difference |= a[i] ^ b[i];
+  return !difference;
+}
+
+#endif

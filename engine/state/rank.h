@@ -1,0 +1,40 @@
+/* Numbers every possible key from 0: a perfect hash. Permutations take n! numbers, not n^n. */
+#ifndef STATE_RANK_H
+#define STATE_RANK_H
+
+#include "state/layout.h"
+
+enum { MAX_RANK_DIGITS = 32 };
+
+typedef enum digit_kind {
+  DIGIT_BITS,       /* A run of key bits, as they stand. */
+  DIGIT_ARRAY,      /* Elements whose range is no power of two. */
+  DIGIT_PERMUTATION /* By its Lehmer code. */
+} digit_kind;
+
+/* One digit of the rank. It lies within a word. */
+typedef struct rank_digit {
+  digit_kind kind;
+  uint32_t word, shift, width, count;
+  uint64_t radix; /* Of each element. */
+  uint64_t size, weight;
+} rank_digit;
+
+typedef struct ranking {
+  uint64_t size; /* Every rank is below this; 0 if there are too many keys to number. */
+  bool is_key;   /* The key, one word, is its own rank. */
+  size_t key_words, digit_count;
+  rank_digit digits[MAX_RANK_DIGITS];
+} ranking;
+
+void ranking_init(ranking *ranking, const layout *layout);
+
+/* Ranks `count` states that lie `stride` words apart. False if a permutation repeats a value;
+ * the ranks are then meaningless, but still below the size. */
+bool rank_states(const ranking *ranking, const pz_word *states, size_t stride, size_t count,
+                 uint64_t *ranks);
+
+/* Writes the key words. Where ranks are spread thin, some stand for no valid state. */
+void unrank_state(const ranking *ranking, uint64_t rank, pz_word *key);
+
+#endif

@@ -1,0 +1,73 @@
+/* A visited set. It keeps states in the order they arrive, numbered from 0, each with a note of
+ * the caller's. The index is a hash table on the whole key until a dense one, by rank, is as
+ * small. Neither is rebuilt in one go, so no call takes long. */
+#ifndef STATE_STORE_H
+#define STATE_STORE_H
+
+#include "base/memory.h"
+#include "state/rank.h"
+
+#define NO_STATE UINT32_MAX
+
+typedef enum store_index { INDEX_HASH, INDEX_NUMBERS, INDEX_BITS } store_index;
+
+typedef struct store_shape {
+  const ranking *ranking; /* NULL if states cannot be ranked. */
+  size_t key_words;
+  size_t words;     /* Kept of each state: the key alone, or all. */
+  size_t note_size; /* May be 0. */
+  bool flags_only;  /* Only store_add_new() will be called, so a bit for each state will do. */
+} store_shape;
+
+/* Starts as (store){.memory = ...}. */
+typedef struct store {
+  memory *memory;
+  store_shape shape;
+  pz_word *states;
+  void *notes;
+  uint32_t count;
+  uint32_t room; /* States that fit with no more work. */
+  bool broken;   /* A state had no rank, since a permutation repeats a value. */
+
+  store_index kind;
+  void *index;
+  size_t index_size, cleared; /* In bytes. */
+  uint32_t indexed;           /* States entered so far while the index is rebuilt. */
+  uint32_t slot_mask;
+} store;
+
+typedef enum store_readiness { STORE_READY, STORE_BUSY, STORE_FULL } store_readiness;
+
+/* Empties the store, and keeps its memory for the next use. */
+void store_reset(store *store, store_shape shape);
+void store_free(store *store);
+size_t store_bytes(const store *store);
+
+store_readiness store_make_room(store *store, size_t more);
+
+/* Makes room for `more` states. STORE_BUSY means that a little of the work is done: call again.
+ * After STORE_FULL, too, a later call can succeed. Nothing may be added or found in between. */
+static inline store_readiness store_reserve(store *store, size_t more) {
+  return store->count + more < store->room ? STORE_READY : store_make_room(store, more);
+}
+
+static inline pz_word *store_state(const store *store, uint32_t number) {
+  return store->states + (size_t)number * store->shape.words;
+}
+
+/* These take `count` states that lie `stride` words apart. */
+
+/* Gives each its number, adding those that are new. New ones get the next numbers in turn. */
+void store_add(store *store, const pz_word *states, size_t stride, size_t count, uint32_t *numbers);
+
+/* Adds those that are new, each with its uint32_t from `notes` as its note. */
+void store_add_new(store *store, const pz_word *states, size_t stride, size_t count,
+                   const uint32_t *notes);
+
+/* Gives each its number, or NO_STATE. */
+void store_find(store *store, const pz_word *states, size_t stride, size_t count,
+                uint32_t *numbers);
+
+uint64_t hash_key(const pz_word *key, size_t words);
+
+#endif
