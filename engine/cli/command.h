@@ -1,0 +1,180 @@
+/* What the verbs of the command share. The command is a host like any other: it sees the library
+ * through the public headers alone. */
+#ifndef CLI_COMMAND_H
+#define CLI_COMMAND_H
+
+#include "puzzle_engine.h"
+
+#include <stdio.h>
+
+/* A function here that returns an exit_code has already printed the reason for a failure. */
+typedef enum exit_code {
+  EXIT_ANSWERED = 0,
+  EXIT_FAULT = 1, /* The script is at fault, or output could not be written. */
+  EXIT_USAGE = 2, /* Bad usage or bad input. */
+  EXIT_LIMIT = 3,
+  EXIT_WRONG_ANSWER = 4,
+  EXIT_INTERRUPTED = 130
+} exit_code;
+
+typedef struct flag {
+  const char *name;  /* Without its dashes. */
+  const char *value; /* What --help calls its value; NULL if it takes none. */
+  const char *about;
+  char letter; /* Its short form, or 0. */
+} flag;
+
+typedef struct given_flag {
+  const flag *flag;
+  const char *value; /* "" if it takes none. */
+} given_flag;
+
+typedef struct verb verb;
+
+/* One run of the command. */
+typedef struct command {
+  const char *program; /* argv[0]. */
+  const verb *verb;
+  const char **operands; /* Those after the verb. Any that is optional and left out is NULL. */
+  size_t operand_count;
+  given_flag *flags;
+  size_t flag_count;
+
+  bool json, stats;
+  uint32_t shard, shards;
+  pz_engine_options engine_options;
+  pz_solve_options solve_options; /* With the progress line and --trace wired in. */
+
+  /* Set before the verb runs, if it `loads_puzzle`. The puzzle has its --set options. */
+  pz_engine *engine;
+  pz_puzzle *puzzle;
+  char *puzzle_path;
+} command;
+
+/* ---- Verbs: verbs.c lists them, and each is defined in its verb_NAME.c ---- */
+
+enum { MOST_OPERANDS = 3 };
+
+struct verb {
+  const char *name;
+  const char *operands; /* For --help: "PUZZLE.lua [INPUT]". */
+  const char *about;
+  size_t least_operands, most_operands;
+  bool loads_puzzle; /* Its first operand is a puzzle. */
+  /* Beyond the common ones; NULL, or a list that ends with {0}. Where two verbs have a flag of the
+   * same name, both take a value or neither does. */
+  const flag *flags;
+  exit_code (*run)(command *command);
+};
+
+extern const verb *const VERBS[]; /* Ends with NULL. The first, which has no name, solves. */
+extern const verb SOLVE_VERB, COMPILE_VERB, NEW_VERB, CHECK_VERB, VERIFY_VERB, PLAY_VERB,
+    ANALYZE_VERB, GENERATE_VERB, REPORT_VERB;
+
+/* census.c: all of `analyze --census`, from opening operands[1] to the last line of output. */
+exit_code run_census(command *command);
+/* A row and a bar for each of the `depth` + 1 layers. */
+void print_layers(const uint64_t *layers, uint64_t depth);
+
+/* ---- Flags: flags.c ---- */
+
+extern const flag COMMON_FLAGS[];
+exit_code parse_command_line(command *command, int count, char **words);
+
+/* The last value given; "" for a flag that takes none; NULL if it was not given. */
+const char *flag_text(const command *command, const char *name);
+/* Leaves *value alone if the flag was not given. Prints the reason and returns false if it is not
+ * a whole number from `least` to `most`. */
+bool flag_integer(const command *command, const char *name, uint64_t least, uint64_t most,
+                  uint64_t *value);
+
+/* Whether --shard gives this run the case with this number, from 1. */
+static inline bool in_shard(const command *command, uint64_t number) {
+  return (number - 1) % command->shards == command->shard - 1;
+}
+
+/* ---- Files and the engine: files.c, session.c ---- */
+
+typedef struct file_text {
+  const char *name; /* For messages. */
+  char *bytes;      /* Read-only, and with no zero byte at the end. */
+  size_t length;
+  bool mapped;
+} file_text;
+
+/* A `path` of NULL or "-" means standard input, or for writing, standard output. */
+exit_code read_file(const command *command, const char *path, file_text *file);
+void free_file(file_text *file);
+exit_code write_file(const char *path, const char *bytes, size_t length);
+
+exit_code open_session(command *command);
+void close_session(command *command);
+/* A reader of the file's cases, which the puzzle owns. */
+exit_code open_input(command *command, const char *path, pz_reader **reader);
+/* Calls `visit` for each case of this shard, under the watchdog, and frees it. Goes on after
+ * EXIT_LIMIT or EXIT_WRONG_ANSWER, which it returns at the end, and stops at any other failure. */
+exit_code for_each_case(command *command, const char *path,
+                        exit_code (*visit)(struct command *command, pz_case *level, void *user),
+                        void *user);
+
+/* ---- Messages and output: output.c ----
+ *
+ * Verbs write to stdout with stdio. It is fully buffered; the watchdog flushes it twenty times a
+ * second, and main() reports a failure to write. Put one case's output between begin_answer() and
+ * end_answer(), so that it is never cut short or mixed with the progress line. */
+
+void begin_answer(void);
+bool end_answer(void); /* False once output has failed, so that the verb can stop. */
+
+/* Prints "engine: MESSAGE" on standard error, and returns `code`. */
+exit_code complain(exit_code code, const char *format, ...) __attribute__((format(printf, 2, 3)));
+/* For what a pz_ function returned: prints the engine's message unless it is PZ_OK. */
+exit_code check_status(const command *command, pz_status status);
+/* EXIT_LIMIT, EXIT_INTERRUPTED or EXIT_ANSWERED. */
+exit_code outcome_exit_code(pz_outcome outcome);
+
+const char *outcome_name(pz_outcome outcome); /* "solved", "unsolvable", "limit", "cancelled". */
+const char *limit_name(pz_limit limit);       /* "time", "memory", "nodes". */
+
+typedef struct short_text {
+  char text[32];
+} short_text;
+short_text with_commas(uint64_t number); /* "181,440" */
+short_text size_text(uint64_t bytes);    /* "1.5 MB" */
+
+/* ---- JSON: json.c ----
+ *
+ * One object a line on stdout. `key` is NULL for the outer object and for an array's elements. */
+
+typedef struct json {
+  int depth;
+  bool after_value;
+} json;
+
+void json_open(json *json, const char *key, char bracket); /* '{' or '['. */
+void json_close(json *json, char bracket);                 /* The outermost ends the line. */
+/* Bytes that are not UTF-8 become U+FFFD. NULL becomes null. */
+void json_text(json *json, const char *key, const char *text);
+void json_integer(json *json, const char *key, int64_t value);
+void json_count(json *json, const char *key, uint64_t value);
+void json_number(json *json, const char *key, double value); /* null unless finite. */
+void json_boolean(json *json, const char *key, bool value);
+void json_outcome(json *json, pz_outcome outcome, pz_limit limit); /* "status", and "limit". */
+void json_stats(json *json, const pz_stats *stats);                /* "stats". */
+
+/* ---- The watchdog: watchdog.c ----
+ *
+ * A thread that flushes answers, draws the progress line, and ends the process when a script will
+ * not stop: shortly after Ctrl-C, or after a piece of work has outlasted --time-limit. Loading the
+ * puzzle and each visit of for_each_case() are such pieces. */
+
+/* Marks where the calling thread begins and ends a piece of work. Beginning again restarts its
+ * clock. `case_number` is 0 for work on no case; `user` is ignored. */
+void watch_work(void *user, uint64_t case_number, bool working);
+bool was_interrupted(void); /* Ctrl-C also cancels the engine's call in progress. */
+/* `restore` runs before the watchdog ends the process, perhaps in a signal handler. */
+void on_forced_exit(void (*restore)(void));
+/* The progress line is shown on a terminal, unless a verb has other uses for that. */
+void disable_progress(void);
+
+#endif
