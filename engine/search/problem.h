@@ -83,7 +83,7 @@ struct problem {
 
   /* The searches' own. */
   ranking ranking;
-  uint64_t work; /* States expanded for all cases so far. */
+  uint64_t searches, work; /* So far, for all cases; work in states expanded. */
   struct backward_table *table;
   struct pattern_tables *patterns;
 };

@@ -12,6 +12,9 @@ typedef struct alarm_clock {
   const atomic_bool *cancelled; /* May be NULL. */
 } alarm_clock;
 
+/* PZ_OK, PZ_ERROR_TIME or PZ_ERROR_CANCELLED. */
+pz_status alarm_check(const alarm_clock *alarm);
+
 typedef struct runner {
   pz_call call; /* First, so that `must_stop` finds the runner. */
   const problem *problem;
@@ -20,12 +23,13 @@ typedef struct runner {
   mutex *interpreter_lock; /* Held around the interpreter while other threads run; else NULL. */
   fault fault;             /* Of the latest call that failed. */
   pz_successors next;      /* From the latest expansion. */
+  size_t generated;        /* By it, before any were pruned. */
 
   /* Room that outlasts a problem. */
   int64_t *costs, *answers;
   const char **labels;
   pz_word *images;
-  const void *scratch_owner;
+  void *scratch[HOOK_COUNT];
   uint32_t native_version;
 } runner;
 

@@ -46,6 +46,9 @@ typedef struct allowance {
   double pause_at;      /* Ends in PZ_RUNNING. */
   uint64_t pause_after; /* Ends in PZ_RUNNING soon after this much more work, in states. */
   uint32_t threads;     /* At least 1. Used once every hook is native. */
+  /* Other cases are using the same memory, and this one will be tried again alone if it runs out.
+   * `auto` then reports the limit, so that its path does not depend on what else was running. */
+  bool crowded;
 } allowance;
 
 /* One move of a solution, as a player makes it: by `steps` if there are any, else by `moves`. */

@@ -43,7 +43,9 @@ void store_reset(store *store, store_shape shape);
 void store_free(store *store);
 size_t store_bytes(const store *store);
 
+/* The slow path of store_reserve(), and its way to enter the next `count` states in a new index. */
 store_readiness store_make_room(store *store, size_t more);
+void store_enter(store *store, size_t count);
 
 /* Makes room for `more` states. STORE_BUSY means that a little of the work is done: call again.
  * After STORE_FULL, too, a later call can succeed. Nothing may be added or found in between. */
@@ -68,6 +70,18 @@ void store_add_new(store *store, const pz_word *states, size_t stride, size_t co
 void store_find(store *store, const pz_word *states, size_t stride, size_t count,
                 uint32_t *numbers);
 
-uint64_t hash_key(const pz_word *key, size_t words);
+/* With HASH_ALWAYS_COLLIDES, a build for tests shows that no hash is taken as identity. */
+static inline uint64_t hash_key(const pz_word *key, size_t words) {
+  uint64_t hash = 0;
+  for (size_t i = 0; i < words; i++) {
+    hash = (hash ^ key[i]) * 0x9e3779b97f4a7c15;
+    hash ^= hash >> 32;
+  }
+#ifdef HASH_ALWAYS_COLLIDES
+  hash = 0;
+#endif
+  hash *= 0xd6e8feb86659fd93;
+  return hash >> 32 | hash << 32;
+}
 
 #endif

@@ -1,0 +1,301 @@
+#include "search/runner.h"
+
+#include "base/speed.h"
+
+#include <string.h>
+
+enum { FIRST_SUCCESSORS = 64 };
+
+pz_status alarm_check(const alarm_clock *alarm) {
+  if (alarm->cancelled && atomic_load_explicit(alarm->cancelled, memory_order_relaxed))
+    return PZ_ERROR_CANCELLED;
+  return alarm->deadline > 0 && clock_seconds() >= alarm->deadline ? PZ_ERROR_TIME : PZ_OK;
+}
+
+static bool must_stop(pz_call *call) {
+  return alarm_check(&((runner *)call)->alarm) != PZ_OK;
+}
+
+static void drop_scratch(runner *runner) {
+  for (size_t i = 0; i < HOOK_COUNT; i++) {
+    if (runner->scratch[i]) memory_free(runner->memory, runner->scratch[i]);
+    runner->scratch[i] = NULL;
+  }
+}
+
+void runner_attach(runner *runner, const problem *problem) {
+  runner->problem = problem;
+  runner->memory = problem->memory;
+  runner->call = (pz_call){.words = problem->layout.words, .must_stop = must_stop};
+  drop_scratch(runner);
+}
+
+void runner_free(runner *runner) {
+  drop_scratch(runner);
+  void *blocks[] = {runner->next.states, runner->next.sources,   runner->costs,
+                    runner->answers,     (void *)runner->labels, runner->images};
+  for (size_t i = 0; i < sizeof blocks / sizeof *blocks; i++)
+    memory_free(runner->memory, blocks[i]);
+  *runner = (struct runner){0};
+}
+
+/* ---- Native hooks ---- */
+
+/* Hooks that share their data share their scratch space, too. */
+static void **scratch_of(runner *runner, hook hook) {
+  const native_hook *native = runner->problem->native;
+  size_t first = 0;
+  while (native[first].data != native[hook].data) first++;
+  return &runner->scratch[first];
+}
+
+static pz_call *call_for(runner *runner, hook hook) {
+  if (runner->native_version != runner->problem->native_version) drop_scratch(runner);
+  runner->native_version = runner->problem->native_version;
+  pz_call *call = &runner->call;
+  call->data = runner->problem->native[hook].data;
+  call->scratch = *scratch_of(runner, hook);
+  call->scratch_size = memory_size(call->scratch);
+  call->scratch_wanted = 0;
+  return call;
+}
+
+/* After a native hook stops short: sets *again if it now has the scratch space that it lacked. */
+static pz_status explain_stop(runner *runner, hook hook, bool *again) {
+  *again = runner->call.scratch_wanted > runner->call.scratch_size;
+  if (*again) {
+    void **scratch = scratch_of(runner, hook);
+    memory_free(runner->memory, *scratch);
+    *scratch = memory_new(runner->memory, runner->call.scratch_wanted);
+    if (!*scratch) return fail_for_memory(&runner->fault);
+  }
+  pz_status status = alarm_check(&runner->alarm);
+  if (!status) return PZ_OK;
+  return fail(&runner->fault, status, "%s: %s", runner->problem->name,
+              status == PZ_ERROR_TIME ? "the time limit was reached" : "cancelled");
+}
+
+/* One request to a hook of any kind. */
+typedef struct request {
+  hook hook;
+  const pz_word *states;
+  size_t count;
+  int64_t *answers; /* For a question. */
+  pz_word *edited;  /* For an edit: the same as `states`. */
+} request;
+
+static void skip(runner *runner, request *request, size_t done) {
+  size_t words = done * runner->call.words;
+  request->states += words;
+  request->count -= done;
+  if (request->answers)
+    request->answers += done;
+  else if (request->edited)
+    request->edited += words;
+  else
+    runner->next.first_source += (uint32_t)done;
+}
+
+static pz_status interpret(runner *runner, request request) {
+  const interpreter *lua = &runner->problem->interpreter;
+  fault *fault = &runner->fault;
+  if (runner->interpreter_lock) mutex_lock(runner->interpreter_lock);
+  pz_status status;
+  if (request.answers)
+    status =
+        lua->ask(lua->context, request.hook, request.states, request.count, request.answers, fault);
+  else if (request.edited)
+    status = lua->edit(lua->context, request.hook, request.edited, request.count, fault);
+  else
+    status = lua->expand(lua->context, request.hook, request.states, request.count, &runner->next,
+                         fault);
+  if (runner->interpreter_lock) mutex_unlock(runner->interpreter_lock);
+  return status;
+}
+
+static size_t call_native(runner *runner, request request) {
+  const native_hook *native = &runner->problem->native[request.hook];
+  pz_call *call = call_for(runner, request.hook);
+  if (request.answers)
+    return native->question(call, request.states, request.count, request.answers);
+  if (request.edited) return native->edit(call, request.edited, request.count);
+  return native->moves(call, request.states, request.count, &runner->next);
+}
+
+/* After `moves` stops short: drops the unfinished state's successors, and makes room if asked. */
+static pz_status tidy_successors(runner *runner, bool *again) {
+  pz_successors *out = &runner->next;
+  while (out->count && out->sources[out->count - 1] == out->first_source) out->count--;
+  if (!out->full) return PZ_OK;
+  out->full = false;
+  *again = true;
+  bool grown = successors_reserve(out, runner->memory, runner->call.words, out->capacity + 1);
+  return grown ? PZ_OK : fail_for_memory(&runner->fault);
+}
+
+static pz_status serve(runner *runner, request request) {
+  if (!request.count) return PZ_OK;
+  if (!problem_is_native(runner->problem, request.hook)) return interpret(runner, request);
+  while (request.count) {
+    size_t done = call_native(runner, request);
+    if (done >= request.count) break;
+    skip(runner, &request, done);
+    bool again;
+    pz_status status = explain_stop(runner, request.hook, &again);
+    if (!status && request.hook == HOOK_MOVES) status = tidy_successors(runner, &again);
+    if (status) return status;
+    if (again) continue;
+    struct request one = request;
+    one.count = 1;
+    status = interpret(runner, one);
+    if (status) return status;
+    skip(runner, &request, 1);
+  }
+  return PZ_OK;
+}
+
+/* ---- Questions and edits ---- */
+
+static inline bool matches_goal(const problem *problem, const pz_word *state, size_t words) {
+  pz_word difference = 0;
+  for (size_t i = 0; i < words; i++)
+    difference |= (state[i] ^ problem->goal[i]) & problem->goal_mask[i];
+  return !difference;
+}
+
+KERNEL size_t first_match(size_t words, const problem *problem, const pz_word *states,
+                          size_t count) {
+  size_t place = 0;
+  while (place < count && !matches_goal(problem, states + place * words, words)) place++;
+  return place;
+}
+
+pz_status runner_ask(runner *runner, hook hook, const pz_word *states, size_t count,
+                     const int64_t **answers) {
+  const problem *problem = runner->problem;
+  if (!RESERVE(runner->memory, runner->answers, count + 1)) return fail_for_memory(&runner->fault);
+  *answers = runner->answers;
+  if (problem->defined[hook])
+    return serve(runner, (request){hook, states, count, runner->answers, NULL});
+  memset(runner->answers, 0, count * sizeof *runner->answers);
+  size_t words = problem->layout.words;
+  for (size_t at = 0; hook == HOOK_GOAL && at < count; at++) {
+    at += BY_WORDS(first_match, words, problem, states + at * words, count - at);
+    runner->answers[at] = 1;
+  }
+  return PZ_OK;
+}
+
+pz_status runner_find_goal(runner *runner, const pz_word *states, size_t count, size_t *place) {
+  const problem *problem = runner->problem;
+  if (!problem->defined[HOOK_GOAL]) {
+    *place = BY_WORDS(first_match, problem->layout.words, problem, states, count);
+    return PZ_OK;
+  }
+  const int64_t *answers = NULL;
+  pz_status status = runner_ask(runner, HOOK_GOAL, states, count, &answers);
+  size_t at = 0;
+  while (!status && at < count && !answers[at]) at++;
+  *place = at;
+  return status;
+}
+
+pz_status runner_edit(runner *runner, hook hook, pz_word *states, size_t count) {
+  if (!runner->problem->defined[hook]) return PZ_OK;
+  pz_status status = serve(runner, (request){hook, states, count, NULL, states});
+  const layout *layout = &runner->problem->layout;
+  for (size_t i = 0; hook == HOOK_SETTLE && layout->has_sorted && i < count; i++)
+    layout_sort(layout, states + i * layout->words);
+  return status;
+}
+
+static bool precedes(const pz_word *a, const pz_word *b, size_t words) {
+  size_t i = 0;
+  while (i + 1 < words && a[i] == b[i]) i++;
+  return a[i] < b[i];
+}
+
+pz_status runner_canonical(runner *runner, pz_word *states, size_t count) {
+  const problem *problem = runner->problem;
+  const layout *layout = &problem->layout;
+  size_t key_words = layout->key_words;
+  if (!problem->symmetry_count) return PZ_OK;
+  if (!RESERVE(runner->memory, runner->images, 2 * key_words))
+    return fail_for_memory(&runner->fault);
+  pz_word *original = runner->images, *image = original + key_words;
+  for (pz_word *state = states; state < states + count * layout->words; state += layout->words) {
+    words_copy(original, state, key_words);
+    for (size_t i = 0; i < problem->symmetry_count; i++) {
+      symmetry_apply(&problem->symmetries[i], layout, original, image);
+      if (precedes(image, state, key_words)) words_copy(state, image, key_words);
+    }
+  }
+  pz_status status = runner_edit(runner, HOOK_DERIVE, states, count);
+  return status ? status : runner_edit(runner, HOOK_SETTLE, states, count);
+}
+
+/* ---- Expansion ---- */
+
+static bool open_successors(runner *runner, bool costs, bool labels) {
+  pz_successors *out = &runner->next;
+  size_t words = runner->call.words;
+  size_t capacity = smaller(memory_size(out->sources) / sizeof *out->sources,
+                            memory_size(out->states) / sizeof *out->states / words);
+  capacity = larger(capacity, FIRST_SUCCESSORS);
+  if (!RESERVE(runner->memory, out->states, capacity * words) ||
+      !RESERVE(runner->memory, out->sources, capacity) ||
+      (costs && !RESERVE(runner->memory, runner->costs, capacity)) ||
+      (labels && !RESERVE(runner->memory, runner->labels, capacity)))
+    return false;
+  out->costs = costs ? runner->costs : NULL;
+  out->labels = labels ? runner->labels : NULL;
+  out->capacity = capacity;
+  return true;
+}
+
+KERNEL void keep_unmarked(size_t words, pz_successors *out, const int64_t *marks) {
+  pz_successors list = *out;
+  size_t kept = 0;
+  for (size_t i = 0; i < list.count; i++) {
+    words_copy(list.states + kept * words, list.states + i * words, words);
+    list.sources[kept] = list.sources[i];
+    if (list.costs) list.costs[kept] = list.costs[i];
+    if (list.labels) list.labels[kept] = list.labels[i];
+    kept += !marks[i];
+  }
+  out->count = kept;
+}
+
+static pz_status prune(runner *runner) {
+  const int64_t *pruned = NULL;
+  pz_successors *out = &runner->next;
+  pz_status status = runner_ask(runner, HOOK_PRUNE, out->states, out->count, &pruned);
+  if (!status) BY_WORDS(keep_unmarked, runner->call.words, out, pruned);
+  return status;
+}
+
+pz_status runner_expand(runner *runner, const pz_word *states, size_t count, uint32_t first_source,
+                        unsigned flags) {
+  const problem *problem = runner->problem;
+  const layout *layout = &problem->layout;
+  pz_successors *out = &runner->next;
+  bool steps = flags & EXPAND_STEPS;
+  out->count = 0;
+  out->full = false;
+  out->first_source = first_source;
+  if (!open_successors(runner, steps || problem->weighted, flags & EXPAND_LABELS))
+    return fail_for_memory(&runner->fault);
+  pz_status status =
+      serve(runner, (request){steps ? HOOK_STEPS : HOOK_MOVES, states, count, NULL, NULL});
+  if (out->costs) runner->costs = out->costs;
+  if (out->labels) runner->labels = out->labels;
+  runner->generated = out->count;
+  for (size_t i = 0; !status && layout->has_sorted && i < out->count; i++)
+    layout_sort(layout, out->states + i * layout->words);
+  if (!status && flags & EXPAND_PRUNED && problem->defined[HOOK_PRUNE]) status = prune(runner);
+  if (!status && !(flags & (EXPAND_UNSETTLED | EXPAND_STEPS)))
+    status = runner_edit(runner, HOOK_SETTLE, out->states, out->count);
+  if (!status && flags & EXPAND_CANONICAL)
+    status = runner_canonical(runner, out->states, out->count);
+  return status;
+}

@@ -1,0 +1,109 @@
+/* A store's memory: which index it gets, and how that is rebuilt a little at a time. The states
+ * themselves are the record, so the old index can go before the new one comes. */
+#include "state/store.h"
+
+#include "base/speed.h"
+
+#include <string.h>
+
+enum {
+  FIRST_SLOTS = 512,
+  QUADRUPLE_BELOW = 1 << 16,
+  CLEAR_AT_ONCE = 1 << 18,
+  ENTER_AT_ONCE = 2048
+};
+static const size_t MAX_STATES = (size_t)1 << 31;
+
+void store_reset(store *store, store_shape shape) {
+  store->shape = shape;
+  if (shape.ranking && !shape.ranking->size) store->shape.ranking = NULL;
+  store->count = store->room = store->indexed = 0;
+  store->index_size = 0;
+  store->broken = false;
+}
+
+void store_free(store *store) {
+  memory_free(store->memory, store->states);
+  memory_free(store->memory, store->notes);
+  memory_free(store->memory, store->index);
+  *store = (struct store){.memory = store->memory};
+}
+
+size_t store_bytes(const store *store) {
+  return store->count * (store->shape.words * sizeof(pz_word) + store->shape.note_size) +
+         store->index_size;
+}
+
+static size_t hash_capacity(size_t slots) {
+  return slots < QUADRUPLE_BELOW ? slots / 2 : slots / 8 * 5;
+}
+
+static bool take_index(store *store, store_index kind, uint64_t size) {
+  if (size > SIZE_MAX / 2) return false;
+  if (memory_size(store->index) < size) {
+    memory_free(store->memory, store->index);
+    store->index = memory_resize(store->memory, NULL, (size_t)size);
+    if (!store->index) return false;
+  }
+  store->kind = kind;
+  store->index_size = (size_t)size;
+  store->cleared = store->indexed = 0;
+  return true;
+}
+
+/* A dense index is quicker, so it may be several times the size of the hash table that it
+ * replaces while that is modest. Either way the cost of clearing follows the states stored. */
+static bool choose_index(store *store, size_t needed) {
+  size_t slots = FIRST_SLOTS;
+  while (hash_capacity(slots) < needed) slots *= slots < QUADRUPLE_BELOW ? 4 : 2;
+  uint64_t hashed = slots * sizeof(uint32_t);
+  store->index_size = 0;
+  if (store->shape.ranking) {
+    uint64_t ranks = store->shape.ranking->size;
+    uint64_t dense = store->shape.flags_only ? (ranks + 63) / 64 * 8 : ranks * sizeof(uint32_t);
+    bool modest = dense <= (64 << 20) && dense <= memory_available(store->memory) / 4;
+    if (dense <= (modest ? 32 : 1) * hashed &&
+        take_index(store, store->shape.flags_only ? INDEX_BITS : INDEX_NUMBERS, dense))
+      return true;
+  }
+  store->slot_mask = (uint32_t)(slots - 1);
+  return take_index(store, INDEX_HASH, hashed);
+}
+
+static size_t index_capacity(const store *store) {
+  if (!store->index_size) return 0;
+  return store->kind == INDEX_HASH ? hash_capacity((size_t)store->slot_mask + 1) : MAX_STATES;
+}
+
+/* How many items `*block` holds once it is made to hold `needed`; 0 if it cannot be. */
+static size_t stretch(memory *memory, void *block_address, size_t size, size_t needed,
+                      size_t item_size) {
+  if (!item_size) return MAX_STATES;
+  if (size / item_size >= needed) return size / item_size;
+  return memory_grow(memory, block_address, larger(needed, 64), item_size) ? needed : 0;
+}
+
+store_readiness store_make_room(store *store, size_t more) {
+  size_t needed = store->count + more + 1;
+  bool rebuilding = store->room == 0;
+  store->room = 0;
+  if (!rebuilding) store->indexed = store->count;
+  if (needed > MAX_STATES) return STORE_FULL;
+  size_t states = stretch(store->memory, (void *)&store->states, memory_size(store->states), needed,
+                          store->shape.words * sizeof(pz_word));
+  size_t notes = stretch(store->memory, (void *)&store->notes, memory_size(store->notes), needed,
+                         store->shape.note_size);
+  if (!states || !notes) return STORE_FULL;
+  if (index_capacity(store) < needed && !choose_index(store, needed)) return STORE_FULL;
+
+  if (store->cleared < store->index_size) {
+    size_t size = smaller(CLEAR_AT_ONCE, store->index_size - store->cleared);
+    memset((char *)store->index + store->cleared, 0, size);
+    store->cleared += size;
+    if (store->cleared < store->index_size) return STORE_BUSY;
+  }
+  store_enter(store, smaller(ENTER_AT_ONCE, store->count - store->indexed));
+  if (store->indexed < store->count) return STORE_BUSY;
+  store->room = (uint32_t)smaller(smaller(states, notes), index_capacity(store));
+  return STORE_READY;
+}
