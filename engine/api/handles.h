@@ -1,0 +1,186 @@
+/* The structs behind the public handles, and the calls that the library's own parts share.
+ * Whatever fails here leaves its message in the engine, as a public function does. */
+#ifndef API_HANDLES_H
+#define API_HANDLES_H
+
+#include "bridge/setup.h"
+
+/* A place in a parent's list. It is the first member of each handle. */
+typedef struct child {
+  struct child *next, **back;
+} child;
+
+static inline void child_adopt(child **first, child *added) {
+  *added = (child){*first, first};
+  if (*first) (*first)->back = &added->next;
+  *first = added;
+}
+
+static inline void child_leave(child *leaving) {
+  *leaving->back = leaving->next;
+  if (leaving->next) leaving->next->back = leaving->back;
+}
+
+/* Something that another part of the library keeps with a handle. `release` is called before the
+ * handle, or anything below it, is freed. */
+typedef struct attachment {
+  void *data;
+  void (*release)(void *data);
+} attachment;
+
+/* What an engine has in common with the engines of its replicas. */
+typedef struct commons {
+  memory memory;
+  cancellation cancellation;
+  pz_engine_options options; /* Its strings are copies. */
+  const struct pz_rules **rules;
+  void **shared_objects;
+  size_t rules_count, shared_object_count;
+  mutex lock;         /* Around notices. */
+  uint64_t heard[64]; /* Hashes of the latest notices that are given once. */
+  size_t heard_count;
+} commons;
+
+struct pz_engine {
+  commons *commons;
+  memory *memory;
+  uint32_t threads; /* That its searches may use. */
+  bool is_replica;
+  fault fault;
+  child *puzzles;
+};
+
+enum { SHARED_SETUPS = 8 };
+
+struct pz_puzzle {
+  child child;
+  pz_engine *engine;
+  script script;         /* Has the name, path and examples. */
+  struct builds *builds; /* A replica borrows its original's. */
+  workspace *workspace;
+  runner runner;  /* For single positions. Attach it before each use. */
+  text *settings; /* The text of each option; `bytes` is NULL unless it is set. */
+  text compiled;  /* From pz_puzzle_compile(). */
+  child *readers, *cases;
+  attachment attachment;
+
+  /* Setups that cases share, the latest used first. */
+  struct shared_setup {
+    setup *setup;
+    int key; /* A reference. */
+    uint64_t generation;
+  } shared[SHARED_SETUPS];
+};
+
+struct pz_reader {
+  child child;
+  pz_puzzle *puzzle;
+  origin origin;
+  int kept, next_case, options; /* References. */
+  uint64_t generation;          /* Of the options. */
+  int64_t position;             /* Where the next case is looked for, from 1. */
+  uint64_t number;              /* Of the next case. */
+};
+
+struct pz_case {
+  child child;
+  pz_puzzle *puzzle;
+  setup *setup;
+  problem *problem; /* The setup's. */
+  pz_word *start;   /* Sorted and derived, but not settled. */
+  uint64_t number;
+  int value, options; /* References to what `setup` takes. */
+  pz_field_info *fields;
+  child *states, *searches;
+  struct census *census;
+  attachment hints, attachment;
+};
+
+/* Names, one after another, each with its zero byte; and a list of them once all are there. */
+typedef struct names {
+  text text;
+  const char **list;
+} names;
+
+struct pz_state {
+  child child;
+  pz_case *level;
+  text drawing;
+  /* The legal moves, once they are asked for, and the state that each leads to. */
+  bool listed;
+  size_t move_count;
+  pz_move_info *moves;
+  pz_word *successors;
+  names names;
+  pz_word words[];
+};
+
+struct pz_search {
+  child child;
+  pz_case *level;
+  solver *solver; /* Its solution has the path's states. */
+  pz_solve_options options;
+  pz_result result;
+  pz_stats stats;
+  names names;
+  text answer, best, trace;
+  bool wants_moves, named;
+  uint64_t work_counted;
+  double next_progress;
+  struct pacer *pacer;
+};
+
+/* ---- Engines ---- */
+
+/* Gives the host a remark, unless it has lately had the same one. From any thread. */
+void engine_notice(pz_engine *engine, const char *message);
+
+/* Whether a cancellation is pending. It then counts as reported, except in a replica: there the
+ * original's thread asks again once the replicas have ended. */
+bool engine_take_cancellation(pz_engine *engine);
+
+/* Copies as much of a host's options struct as it has over `defaults`. `given` may be NULL. */
+void options_take(void *defaults, size_t size, const void *given);
+
+/* ---- Puzzles ---- */
+
+/* The same puzzle with the same options, for another thread: it has an engine of its own, with one
+ * thread, that shares the original's memory limit, cancellation, rules and builds. Every function
+ * works on it. Any thread may make one, while no option or rules are being set. A failure is
+ * described in `fault`. Free it with pz_puzzle_free(), before the original. */
+pz_status puzzle_replicate(const pz_puzzle *original, pz_puzzle **replica, fault *fault);
+
+/* Sets the options as an example has them, and the others to their defaults; NULL goes back to
+ * those that the host set. */
+pz_status puzzle_use_example(pz_puzzle *puzzle, const example *example);
+
+/* Frees what only saves time: garbage, idle search memory, and shared setups. */
+void puzzle_trim(pz_puzzle *puzzle);
+
+/* Between these, the puzzle's Lua stops at `deadline` (0 for none) or on a cancellation, with
+ * PZ_ERROR_TIME or PZ_ERROR_CANCELLED. The alarm is for a runner or an allowance. Outside them,
+ * each call into Lua has the engine's script_time_limit. They do not nest. */
+alarm_clock puzzle_begin_work(pz_puzzle *puzzle, double deadline);
+void puzzle_end_work(pz_puzzle *puzzle);
+
+/* ---- Cases and positions ---- */
+
+/* The same case from a `setup` of its own, which shares nothing and is served by `rules`. */
+pz_status case_remake(pz_case *level, pz_rules_mode rules, pz_case **remade);
+
+/* For a caller that runs hooks itself: reports `work` more states expanded, so that rules are
+ * compiled once that pays. Call it between batches, while no other thread runs the hooks. */
+pz_status case_count_work(pz_case *level, uint64_t work);
+
+/* Has every hook compiled that can be, and waits for that. It gives no notice: the setup's
+ * `served_by` and `not_compiled` tell the result. For a case of PZ_RULES_AUTO or PZ_RULES_LUA. */
+pz_status case_compile(pz_case *level);
+
+/* `words` is a whole state of the case's layout. */
+pz_status state_from_words(pz_case *level, const pz_word *words, pz_state **state);
+
+/* Lists the names that `names->text` holds. False if memory ran out, now or before. */
+bool names_finish(names *names, size_t count);
+void names_free(names *names);
+
+#endif

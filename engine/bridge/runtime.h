@@ -1,0 +1,94 @@
+/* A Lua state that answers to an engine's limits. All work in it goes through runtime_call(). */
+#ifndef BRIDGE_RUNTIME_H
+#define BRIDGE_RUNTIME_H
+
+#include "base/fault.h"
+#include "base/memory.h"
+
+#include <lauxlib.h>
+#include <lua.h>
+
+/* A search stops for a request made at any time; any other script, for one made while it runs. */
+typedef struct cancellation {
+  atomic_bool pending;
+  atomic_uint requests;
+} cancellation;
+
+/* What an engine gives its scripts. */
+typedef struct host {
+  memory *memory;
+  cancellation *cancellation;
+  double time_limit; /* For each call outside a search; 0 for none. */
+  bool cancel_scripts;
+  void (*notice)(void *user, const char *message, bool once);
+  void *user;
+} host;
+
+/* The text that a case comes from, to give bad input a line and a column. */
+typedef struct origin {
+  const char *name, *text;
+  size_t length;
+  int64_t begin; /* Of the case, from 1. */
+} origin;
+
+typedef struct runtime {
+  lua_State *lua;
+  host host;
+  const origin *origin; /* NULL unless a case is being read or set up. */
+  bool muted;           /* `print` is dropped. */
+  pz_status blame;      /* What a plain Lua error in the current call counts as. */
+
+  size_t used, paid; /* Bytes. */
+  bool starved;      /* The allocator said no, and Lua has not recovered. */
+  const void *refused_block;
+  size_t refused_size;
+
+  pz_status stop; /* A limit that the script has met, and may not catch. */
+  bool searching, watching;
+  double deadline;
+  unsigned requests_seen, depth;
+  struct expansion *expansion; /* The call of `moves` in progress. */
+} runtime;
+
+/* `runtime` starts as zeros, and must not move. Closing is safe after a failure. */
+pz_status runtime_open(runtime *runtime, const host *host, fault *fault);
+void runtime_close(runtime *runtime);
+
+static inline runtime *runtime_of(lua_State *lua) {
+  return *(runtime **)lua_getextraspace(lua);
+}
+
+/* Finds an empty stack and may raise any error, so it must own nothing that needs freeing. */
+typedef void runtime_work(lua_State *lua, void *argument);
+pz_status runtime_call(runtime *runtime, runtime_work *work, void *argument, fault *fault);
+
+/* Between these, calls share one deadline (0 for none) in place of the host's time limit, and
+ * stop for a cancellation that is pending. */
+void runtime_begin_search(runtime *runtime, double deadline);
+void runtime_end_search(runtime *runtime);
+
+/* Frees garbage, and what was paid for in advance. */
+void runtime_collect(runtime *runtime);
+
+/* Drops a reference from luaL_ref(), and sets it to 0, which stands for none. Cannot fail. */
+void runtime_unref(runtime *runtime, int *reference);
+
+/* ---- For work in a protected call ---- */
+
+/* Whether time is up or the host has cancelled. */
+bool runtime_expired(runtime *runtime);
+/* Raises if so, or if the script has met a limit before. For loops that no hook can reach. */
+void runtime_poll(lua_State *lua);
+/* After an error was caught: raises again if a limit was behind it. */
+void runtime_rethrow_limit(lua_State *lua);
+/* Puts a coroutine under the current call's limits. */
+void runtime_watch(runtime *runtime, lua_State *coroutine);
+
+_Noreturn void raise_no_memory(lua_State *lua);
+/* The formats are lua_pushfstring()'s. The message names the script's line that is running. */
+_Noreturn void raise_error(lua_State *lua, const char *format, ...);
+
+/* Returns `block`, or raises if it is NULL. */
+void *require_memory(lua_State *lua, void *block);
+
+#endif

@@ -1,0 +1,71 @@
+/* A puzzle's file, loaded into a sandbox of its own: its definition, options and reader. */
+#ifndef BRIDGE_SCRIPT_H
+#define BRIDGE_SCRIPT_H
+
+#include "base/text.h"
+#include "bridge/runtime.h"
+
+/* The puzzle's file, or one that it requires. */
+typedef struct source {
+  char *module; /* NULL for the puzzle's own. */
+  char *chunk;  /* "@" and the path. */
+  char *text;
+  size_t length;
+} source;
+
+typedef struct example {
+  const char *input;
+  size_t input_length;
+  int64_t cost;               /* -1 if not given. */
+  const char *count, *answer; /* NULL if not given. */
+  bool unsolvable;
+  const char *const *options; /* Name, value, name, value, ..., NULL. */
+} example;
+
+typedef struct script {
+  runtime runtime;
+  const struct script *original; /* What a replica takes its sources from; else NULL. */
+  source *sources;
+  size_t source_count;
+  char *folder; /* Where `require` looks; NULL for nowhere. */
+  bool loaded;
+
+  /* These point into Lua values that live as long as the script. */
+  const char *path, *name, *about;
+  const pz_option_info *options;
+  const example *examples;
+  size_t option_count, example_count;
+  char fingerprint[17];
+  bool has_answer, has_propose, shares, shares_all;
+
+  /* References: what the file returned, the checked copy of it, the values of the options, and
+   * the puzzle's `answer`. */
+  int returned, definition, values, answer;
+  uint64_t generation; /* Goes up whenever an option is set. */
+} script;
+
+/* `script` starts as zeros, and must not move. Closing is safe after a failure. */
+pz_status script_load_file(script *script, const host *host, const char *path, fault *fault);
+pz_status script_load_text(script *script, const host *host, const char *name, const char *text,
+                           size_t length, fault *fault);
+/* The same files again, with no option set. `original` must outlive the replica. */
+pz_status script_replicate(script *replica, const host *host, const script *original, fault *fault);
+void script_close(script *script);
+
+static inline script *script_of(lua_State *lua) {
+  return (script *)runtime_of(lua);
+}
+
+/* A `value` of NULL restores the default. */
+pz_status script_set_option(script *script, const char *name, const char *value, size_t length,
+                            fault *fault);
+
+/* Appends the text of a random case. The same seed gives the same text. */
+pz_status script_propose(script *script, uint64_t seed, text *proposal, fault *fault);
+
+/* ---- For work in a protected call ---- */
+
+/* Pushes the options as `setup` takes them. Raises if a required one is missing. */
+void script_push_options(lua_State *lua);
+
+#endif

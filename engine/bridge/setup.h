@@ -1,0 +1,85 @@
+/* What one call of a puzzle's `setup` made: checked, and turned into a problem for the searches. */
+#ifndef BRIDGE_SETUP_H
+#define BRIDGE_SETUP_H
+
+#include "bridge/script.h"
+#include "search/solver.h"
+
+/* Places in a setup's anchor, the table that keeps its Lua values. Hook h is at h + 1. */
+typedef enum slot {
+  SLOT_START = HOOK_COUNT + 1,
+  SLOT_SPELL,
+  SLOT_SHOW,
+  SLOT_WRITE,
+  SLOT_RULES,
+  SLOT_CASE,
+  SLOT_OPTIONS,
+  SLOT_NAMES, /* The fields' names, in order. */
+  SLOT_MOVE,
+  SLOT_VIEWS,
+  SLOT_KEPT, /* Whatever bound rules need kept. */
+  SLOT_END
+} slot;
+
+typedef struct setup {
+  problem problem; /* First, so that a problem leads to its setup. */
+  script *script;
+  int anchor;
+  size_t users;
+  bool has_spell, has_show, has_write;
+  struct views *views; /* NULL until Lua first sees a position. */
+
+  /* How C rules are bound: see bridge/binding.h. */
+  struct builds *builds;
+  pz_rules_mode mode;
+  bool compile_pending;
+  const char *served_by[HOOK_COUNT]; /* "c" or "compiled"; NULL for Lua. */
+  const char *not_compiled;          /* Why a hook stays in Lua; may be NULL. */
+
+  struct setup *widened;
+  bool is_widened;
+} setup;
+
+/* Gives up one use. The last frees the setup; no search of it may then be open. */
+void setup_release(setup *setup);
+
+/* "lua", "compiled" or "c". */
+static inline const char *setup_rules_name(const setup *setup, hook hook) {
+  return setup->served_by[hook] ? setup->served_by[hook] : "lua";
+}
+
+/* The hook whose moves a player makes. */
+static inline hook setup_player_hook(const setup *setup) {
+  return setup->problem.defined[HOOK_STEPS] ? HOOK_STEPS : HOOK_MOVES;
+}
+
+extern const char *const HOOK_NAMES[HOOK_COUNT];
+
+/* ---- Words for people. Each appends to `out`. ---- */
+
+/* The name of the move that `hook`, HOOK_MOVES or HOOK_STEPS, makes from `here` to `there`. */
+pz_status setup_name_move(setup *setup, hook hook, const pz_word *here, solution_move move,
+                          const pz_word *there, text *out, fault *fault);
+/* The puzzle's drawing, or else the fields. */
+pz_status setup_show(setup *setup, const pz_word *state, text *out, fault *fault);
+/* The text of a case that starts here; PZ_ERROR_USAGE without `write`. */
+pz_status setup_write(setup *setup, const pz_word *state, text *out, fault *fault);
+/* One line, such as "cell=4 pegs=[1,3] boxes={7,9}". */
+void describe_state(const layout *layout, const pz_word *state, text *out);
+
+/* ---- For work in a protected call ---- */
+
+/* Runs `setup` on the case and options at these absolute indexes. *made is set, with one user,
+ * as soon as there is something to release, even if an error follows. */
+void setup_create(lua_State *lua, int level, int options, setup **made);
+
+/* Fills `state` from the rules' `start`, for the case at this index: sorted, but not derived. */
+void setup_read_start(lua_State *lua, setup *setup, int level, pz_word *state);
+
+/* The same rules over a layout whose `pieces` field also takes `absent`. */
+void setup_widen(lua_State *lua, const setup *original, setup **made);
+
+/* Returns the value's type. */
+int setup_push(lua_State *lua, const setup *setup, int slot);
+
+#endif
