@@ -1,35 +1,120 @@
+# `make help` lists the targets. docs/building.md describes the variables.
+
 BUILD ?= build
+PREFIX ?= /usr/local
 CFLAGS ?= -O2 -g
-LUA ?= lua5.4
-LUA_CFLAGS ?= $(shell pkg-config --cflags lua5.4)
-LUA_LIBS ?= $(shell pkg-config --libs lua5.4-lpeg lua5.4)
+OBJCOPY ?= objcopy
+
+# These ask the system only when a recipe runs, so that `make setup test` works in one go.
+LUA ?= $(shell tools/find-lua program)
+LUA_CFLAGS ?= $(shell tools/find-lua cflags)
+LUA_LIBS ?= $(shell tools/find-lua libs)
+LPEG_LIBS ?= $(shell tools/find-lua lpeg)
+XXHASH_CFLAGS ?= $(shell pkg-config --silence-errors --cflags libxxhash)
+CMOCKA_FLAGS ?= $(shell pkg-config --cflags --libs cmocka)
+
+VERSION := $(shell sed -n 's/.*define PZ_VERSION "\(.*\)"/\1/p' engine/include/puzzle_engine.h)
+SONAME := libpuzzle_engine.so.0
 
 WARNINGS := -Wall -Wextra -Wpedantic -Wconversion -Wstrict-prototypes -Wmissing-prototypes -Wvla
-FLAGS := -std=c11 -D_GNU_SOURCE -fPIC -fvisibility=hidden -pthread $(WARNINGS) -Iengine/include
-INTERNAL := -Iengine $(LUA_CFLAGS)
-LIBS := $(LUA_LIBS) -lm -ldl -pthread
+PUBLIC := -std=c11 -D_GNU_SOURCE -pthread $(WARNINGS) -Iengine/include
+INTERNAL = $(PUBLIC) -Iengine $(LUA_CFLAGS) $(XXHASH_CFLAGS)
+COMPILE = $(CC) -fPIC -fvisibility=hidden $(CPPFLAGS) $(CFLAGS) -MMD -MP
+LINK = $(CC) $(CFLAGS) $(LDFLAGS)
 
-LIBRARY_SOURCES := $(filter-out engine/cli/%,$(wildcard engine/*/*.c))
-LIBRARY_OBJECTS := $(LIBRARY_SOURCES:%.c=$(BUILD)/%.o) $(BUILD)/embedded.o
-COMMAND_OBJECTS := $(patsubst %.c,$(BUILD)/%.o,$(wildcard engine/cli/*.c puzzles/native/*.c))
-EMBEDDED := $(sort $(shell find scripts -type f 2>/dev/null)) engine/include/puzzle_rules.h
+# Archives of Lua and LPeg are sealed inside the library, where a host's own Lua cannot meet them.
+ALL_LUA = $(LPEG_LIBS) $(LUA_LIBS)
+SEALED = $(filter %.a,$(ALL_LUA))
+LIBS = $(filter-out %.a,$(ALL_LUA)) -lm -ldl -pthread
 
-all: $(BUILD)/engine
+objects = $(patsubst %.c,$(BUILD)/objects/%.o,$(1))
+LIBRARY_SOURCES := $(filter-out engine/cli/% engine/lua/%,$(wildcard engine/*/*.c))
+LIBRARY_OBJECTS := $(call objects,$(LIBRARY_SOURCES) $(BUILD)/embedded.c)
+OVERRIDES := $(sort $(wildcard puzzles/native/*.c))
+COMMAND_OBJECTS := $(call objects,$(wildcard engine/cli/*.c) $(OVERRIDES) $(BUILD)/overrides.c)
+MODULE_OBJECTS := $(call objects,$(wildcard engine/lua/*.c))
+EMBEDDED := $(sort $(shell find scripts -type f)) engine/include/puzzle_rules.h
 
-$(BUILD)/engine: $(COMMAND_OBJECTS) $(LIBRARY_OBJECTS)
-	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LIBS)
+.PHONY: all libraries help setup run install uninstall dist clean
+.DELETE_ON_ERROR:
+ifneq ($(filter setup clean,$(MAKECMDGOALS)),)
+.NOTPARALLEL:
+endif
 
-$(BUILD)/%.o: %.c
+all: $(BUILD)/engine libraries ## Build the command and the libraries
+libraries: $(BUILD)/libpuzzle_engine.a $(BUILD)/libpuzzle_engine.so
+
+help: ## List these targets
+	@sed -n 's/^\([a-z-]*\):.*## \(.*\)/\1|\2/p' Makefile tools/checks.mk | \
+	  awk -F'|' '{ printf "%-16s%s\n", $$1, $$2 }'
+
+setup: ## Install the packages that the build and the tests need (Debian, Ubuntu)
+	@tools/setup $(if $(filter-out setup run all install,$(MAKECMDGOALS)),test,$(if \
+	  $(filter-out setup,$(MAKECMDGOALS)),build,test))
+
+run: $(BUILD)/engine ## Solve a sample
+	$(BUILD)/engine puzzles/eight.lua puzzles/inputs/eight.txt
+
+install: all $(BUILD)/engine.1 ## Install under PREFIX, inside DESTDIR
+	BUILD='$(BUILD)' VERSION=$(VERSION) SONAME=$(SONAME) LIBS='$(LIBS)' \
+	  tools/install install '$(DESTDIR)' '$(PREFIX)'
+
+uninstall: ## Remove what `make install` put there
+	VERSION=$(VERSION) SONAME=$(SONAME) tools/install uninstall '$(DESTDIR)' '$(PREFIX)'
+
+dist: ## Pack the sources into a tarball in the build folder
+	tools/dist $(BUILD) puzzle-engine-$(VERSION)
+
+clean: ## Remove every build
+	rm -rf $(BUILD) build-*
+
+# ---- Products ----
+
+$(BUILD)/engine: $(COMMAND_OBJECTS) $(BUILD)/puzzle_engine.o
+	$(LINK) -o $@ $^ $(LIBS)
+
+$(BUILD)/puzzle_engine.o: $(LIBRARY_OBJECTS) $(call objects,tools/streams.c)
+	CC='$(CC)' OBJCOPY='$(OBJCOPY)' tools/seal $@ $^ $(SEALED)
+
+$(BUILD)/libpuzzle_engine.a: $(BUILD)/puzzle_engine.o
+	rm -f $@ && $(AR) rcs $@ $^
+
+$(BUILD)/libpuzzle_engine.so: $(BUILD)/puzzle_engine.o
+	$(LINK) -shared $(NAME_FLAG) -o $(BUILD)/$(SONAME) $^ $(LIBS)
+	ln -sf $(SONAME) $@
+
+ifeq ($(shell uname),Darwin)
+NAME_FLAG := -Wl,-install_name,@rpath/$(SONAME)
+MODULE_FLAGS := -bundle -undefined dynamic_lookup
+else
+NAME_FLAG := -Wl,-soname,$(SONAME)
+MODULE_FLAGS := -shared -Wl,--exclude-libs,ALL
+endif
+
+$(BUILD)/engine.1: tools/manual.lua docs/command.md
 	@mkdir -p $(@D)
-	$(CC) $(FLAGS) $(INTERNAL) $(CFLAGS) -MMD -c -o $@ $<
+	$(LUA) tools/manual.lua $(VERSION) <docs/command.md >$@
 
-$(BUILD)/puzzles/native/%.o: FLAGS += -DPZ_RULES_NAME=$(basename $(@F))_rules
+# ---- Objects ----
 
-$(BUILD)/embedded.c: tools/embed.lua $(EMBEDDED)
+# The command, the overrides and the Lua module are hosts: they see the public headers alone.
+FLAGS = $(INTERNAL)
+$(COMMAND_OBJECTS): FLAGS = $(PUBLIC)
+$(MODULE_OBJECTS): FLAGS = $(PUBLIC) $(LUA_CFLAGS)
+$(call objects,$(OVERRIDES)): FLAGS += -DPZ_RULES_NAME=$(basename $(@F))_rules
+
+$(BUILD)/objects/%.o: %.c
+	@mkdir -p $(@D)
+	$(COMPILE) $(FLAGS) -c -o $@ $<
+
+# The folders are prerequisites too, since removing a file changes nothing else.
+$(BUILD)/embedded.c: tools/embed.lua $(EMBEDDED) $(sort $(dir $(EMBEDDED)))
 	@mkdir -p $(@D)
 	$(LUA) tools/embed.lua $@ $(EMBEDDED)
 
-$(BUILD)/embedded.o: $(BUILD)/embedded.c
-	$(CC) $(FLAGS) $(INTERNAL) -c -o $@ $<
+$(BUILD)/overrides.c: tools/list-overrides $(wildcard puzzles/native/.)
+	@mkdir -p $(@D)
+	tools/list-overrides $(basename $(notdir $(OVERRIDES))) >$@
 
--include $(LIBRARY_OBJECTS:.o=.d) $(COMMAND_OBJECTS:.o=.d)
+include tools/checks.mk
+-include $(shell find $(BUILD)/objects -name '*.d' 2>/dev/null)

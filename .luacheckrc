@@ -1,0 +1,4 @@
+std = "lua54"
+max_line_length = 100
+files["tests/spec"] = { std = "+busted", max_line_length = false }
+files["docs/examples/love"] = { std = "luajit+love" }

@@ -1,0 +1,289 @@
+/* Turns the words of the command line into a verb, its operands and the engine's options. */
+#include "process.h"
+
+#include <ctype.h>
+#include <errno.h>
+#include <getopt.h>
+#include <inttypes.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* Each is in the order of its enum in puzzle_engine.h. */
+#define RULES "auto|lua|compiled|c"
+#define ALGORITHMS "auto|bfs|bidirectional|table|dijkstra|astar|idastar|dfs|beam"
+#define HEURISTICS "auto|script|tables|none"
+
+const flag COMMON_FLAGS[] = {
+    {"set", "NAME=VALUE", "Set an option of the puzzle; NAME=@FILE passes a file's text", 0},
+    {"json", NULL, "Print one JSON object a line for each case", 0},
+    {"algorithm", "NAME", ALGORITHMS, 0},
+    {"heuristic", "NAME", HEURISTICS, 0},
+    {"weight", "W", "Weigh A*'s heuristic; above 1, answers may not be shortest", 0},
+    {"beam-width", "N", "States that a beam search keeps at each depth", 0},
+    {"rules", "KIND", RULES, 0},
+    {"native", "FILE.so", "Load C overrides from this file", 0},
+    {"time-limit", "SECONDS", "For each case, and for loading the script", 0},
+    {"node-limit", "N", "States to expand for each case", 0},
+    {"memory-limit", "SIZE", "Such as 32M or 2G; default: most of the machine's", 0},
+    {"threads", "N", "Default: every core", 0},
+    {"shard", "K/N", "Take only cases K, K+N, K+2N and so on", 0},
+    {"stats", NULL, "Print totals, and what auto chose, to standard error", 0},
+    {"trace", NULL, "Print each step of the search to standard error", 0},
+    {"help", NULL, "Show this help; after a verb or a puzzle, show theirs", 'h'},
+    {"version", NULL, "Show the version", 0},
+    {0}};
+
+/* ---- Values ---- */
+
+const char *flag_text(const command *command, const char *name) {
+  for (size_t at = command->flag_count; at-- > 0;)
+    if (strcmp(command->flags[at].flag->name, name) == 0) return command->flags[at].value;
+  return NULL;
+}
+
+static bool refuse(const char *name, const char *expected, const char *found) {
+  complain(EXIT_USAGE, "--%s: expected %s, found '%s'", name, expected, found);
+  return false;
+}
+
+/* Returns what follows the digits; NULL if there are none, or too many. */
+static const char *read_digits(const char *text, uint64_t *value) {
+  char *rest;
+  if (!isdigit((unsigned char)*text)) return NULL;
+  errno = 0;
+  *value = strtoull(text, &rest, 10);
+  return errno ? NULL : rest;
+}
+
+/* Returns what follows the number; NULL unless it is finite and above 0. */
+static const char *read_positive(const char *text, double *value) {
+  char *rest;
+  if (!isdigit((unsigned char)*text) && *text != '.') return NULL;
+  *value = strtod(text, &rest);
+  return isfinite(*value) && *value > 0 ? rest : NULL;
+}
+
+bool flag_integer(const command *command, const char *name, uint64_t least, uint64_t most,
+                  uint64_t *value) {
+  const char *text = flag_text(command, name);
+  if (!text) return true;
+  const char *rest = read_digits(text, value);
+  if (rest && !*rest && *value >= least && *value <= most) return true;
+  char expected[80];
+  snprintf(expected, sizeof expected, "a whole number from %" PRIu64 " to %" PRIu64, least, most);
+  return refuse(name, expected, text);
+}
+
+static bool flag_number(const command *command, const char *name, double least,
+                        const char *expected, double *value) {
+  const char *text = flag_text(command, name);
+  if (!text) return true;
+  const char *rest = read_positive(text, value);
+  return (rest && !*rest && *value >= least) || refuse(name, expected, text);
+}
+
+/* Gives the place of the flag's value among `choices`, which bars separate. */
+static bool flag_choice(const command *command, const char *name, const char *choices, int *place) {
+  const char *text = flag_text(command, name), *choice = choices;
+  for (*place = 0; text; ++*place) {
+    size_t length = strcspn(choice, "|");
+    if (length == strlen(text) && strncmp(choice, text, length) == 0) break;
+    if (!choice[length]) return refuse(name, choices, text);
+    choice += length + 1;
+  }
+  return true;
+}
+
+static bool flag_size(const command *command, const char *name, size_t *size) {
+  static const char UNITS[] = "KMGT";
+  const char *text = flag_text(command, name);
+  if (!text) return true;
+  double bytes = 0;
+  const char *rest = read_positive(text, &bytes);
+  const char *unit = rest && *rest ? strchr(UNITS, toupper((unsigned char)*rest)) : NULL;
+  if (unit) {
+    bytes = ldexp(bytes, 10 * (int)(unit - UNITS + 1));
+    rest += rest[1] == 'i' ? 2 : 1;
+  }
+  if (rest && toupper((unsigned char)*rest) == 'B') rest++;
+  if (!rest || *rest || bytes < 1 || bytes >= (double)SIZE_MAX)
+    return refuse(name, "a size such as 32M or 2G", text);
+  *size = (size_t)bytes;
+  return true;
+}
+
+static bool flag_shard(command *command) {
+  const char *text = flag_text(command, "shard");
+  uint64_t shard = 1, shards = 1;
+  if (text) {
+    const char *rest = read_digits(text, &shard);
+    rest = rest && *rest == '/' ? read_digits(rest + 1, &shards) : NULL;
+    if (!rest || *rest || shard < 1 || shard > shards || shards > UINT32_MAX)
+      return refuse("shard", "K/N with K from 1 to N", text);
+  }
+  command->shard = (uint32_t)shard;
+  command->shards = (uint32_t)shards;
+  return true;
+}
+
+/* ---- Options for the library ---- */
+
+static void print_trace(void *user, const char *text) {
+  (void)user;
+  print_message("", text);
+}
+
+static void print_notice(void *user, const char *message) {
+  (void)user;
+  print_message("engine: ", message);
+}
+
+static bool read_solve_options(command *command) {
+  pz_solve_options *options = &command->solve_options;
+  pz_solve_options_init(options, sizeof *options);
+  int algorithm, heuristic;
+  uint64_t beam_width = options->beam_width;
+  if (!flag_choice(command, "algorithm", ALGORITHMS, &algorithm) ||
+      !flag_choice(command, "heuristic", HEURISTICS, &heuristic) ||
+      !flag_number(command, "weight", 1, "a number of at least 1", &options->weight) ||
+      !flag_integer(command, "beam-width", 1, UINT32_MAX, &beam_width) ||
+      !flag_number(command, "time-limit", 0, "a number of seconds above 0", &options->time_limit) ||
+      !flag_integer(command, "node-limit", 1, UINT64_MAX, &options->node_limit))
+    return false;
+  options->algorithm = (pz_algorithm)algorithm;
+  options->heuristic = (pz_heuristic)heuristic;
+  options->beam_width = (uint32_t)beam_width;
+  options->progress = note_progress;
+  if (flag_text(command, "trace")) options->trace = print_trace;
+  return true;
+}
+
+static bool read_engine_options(command *command) {
+  pz_engine_options *options = &command->engine_options;
+  pz_engine_options_init(options, sizeof *options);
+  int rules;
+  uint64_t threads = 0;
+  if (!flag_choice(command, "rules", RULES, &rules) ||
+      !flag_integer(command, "threads", 1, MOST_THREADS, &threads) ||
+      !flag_size(command, "memory-limit", &options->memory_limit))
+    return false;
+  if (command->solve_options.trace) threads = 1; /* Two traces at once could not be read. */
+  options->rules = (pz_rules_mode)rules;
+  options->threads = threads ? (uint32_t)threads : usable_cores();
+  if (!options->memory_limit) options->memory_limit = usable_memory(options->threads);
+  options->script_time_limit = command->solve_options.time_limit;
+  options->cancel_scripts = false; /* The watchdog answers Ctrl-C, at no cost to Lua's speed. */
+  options->notice = print_notice;
+  return true;
+}
+
+/* ---- Words ---- */
+
+enum { MOST_FLAGS = 64, OPERAND = 1, FIRST_LONG_CODE = 256 };
+
+/* Flags may come before their verb, so getopt_long is told those of all verbs. */
+typedef struct grammar {
+  struct option options[MOST_FLAGS + 1];
+  const flag *flags[MOST_FLAGS];
+  int count;
+  char letters[2 * MOST_FLAGS + 3];
+} grammar;
+
+static const flag *find_flag(const flag *flags, const char *name) {
+  for (; flags && flags->name; flags++)
+    if (strcmp(flags->name, name) == 0) return flags;
+  return NULL;
+}
+
+static void add_flag(grammar *grammar, const flag *flag) {
+  for (int at = 0; at < grammar->count; at++)
+    if (strcmp(grammar->flags[at]->name, flag->name) == 0) return;
+  if (grammar->count == MOST_FLAGS) return;
+  int at = grammar->count++, takes = flag->value ? required_argument : no_argument;
+  grammar->flags[at] = flag;
+  grammar->options[at] = (struct option){flag->name, takes, NULL, FIRST_LONG_CODE + at};
+  if (!flag->letter) return;
+  char *end = strchr(grammar->letters, 0);
+  end[0] = flag->letter;
+  end[1] = flag->value ? ':' : '\0';
+}
+
+static void add_flags(grammar *grammar, const flag *flags) {
+  for (; flags && flags->name; flags++) add_flag(grammar, flags);
+}
+
+static const flag *flag_with_code(const grammar *grammar, int code) {
+  if (code >= FIRST_LONG_CODE) return grammar->flags[code - FIRST_LONG_CODE];
+  for (int at = 0; code && at < grammar->count; at++)
+    if (grammar->flags[at]->letter == code) return grammar->flags[at];
+  return NULL;
+}
+
+static exit_code refuse_word(const grammar *grammar, const char *word) {
+  const flag *flag = flag_with_code(grammar, optopt);
+  if (flag && flag->value) return complain(EXIT_USAGE, "--%s needs a value", flag->name);
+  if (flag) return complain(EXIT_USAGE, "--%s takes no value", flag->name);
+  if (optopt) return complain(EXIT_USAGE, "unknown flag -%c; see engine --help", optopt);
+  return complain(EXIT_USAGE, "unknown flag %s; see engine --help", word);
+}
+
+static exit_code split_words(command *command, int count, char **words) {
+  /* The dash keeps operands in their order, whatever POSIXLY_CORRECT says. */
+  grammar grammar = {.letters = "-"};
+  add_flags(&grammar, COMMON_FLAGS);
+  for (const verb *const *verb = VERBS; *verb; verb++) add_flags(&grammar, (*verb)->flags);
+  opterr = 0;
+  for (int code; (code = getopt_long(count, words, grammar.letters, grammar.options, NULL)) >= 0;) {
+    const flag *flag = flag_with_code(&grammar, code);
+    if (code == OPERAND) {
+      command->operands[command->operand_count++] = optarg;
+    } else if (flag) {
+      /* One word can hold many short flags, so their number is not known ahead. */
+      size_t size = (command->flag_count + 1) * sizeof *command->flags;
+      command->flags = allocated(realloc(command->flags, size));
+      command->flags[command->flag_count++] = (given_flag){flag, flag->value ? optarg : ""};
+    } else {
+      return refuse_word(&grammar, words[optind - 1]);
+    }
+  }
+  while (optind < count) command->operands[command->operand_count++] = words[optind++];
+  return EXIT_ANSWERED;
+}
+
+static void take_verb(command *command) {
+  command->verb = VERBS[0];
+  if (!command->operand_count) return;
+  for (const verb *const *verb = VERBS + 1; *verb; verb++) {
+    if (strcmp((*verb)->name, command->operands[0]) != 0) continue;
+    command->verb = *verb;
+    memmove(command->operands, command->operands + 1,
+            command->operand_count-- * sizeof *command->operands);
+    return;
+  }
+}
+
+static exit_code check_flags_suit_verb(const command *command) {
+  for (size_t at = 0; at < command->flag_count; at++) {
+    const char *name = command->flags[at].flag->name;
+    if (find_flag(COMMON_FLAGS, name) || find_flag(command->verb->flags, name)) continue;
+    const verb *const *owner = VERBS;
+    while (!find_flag((*owner)->flags, name)) owner++;
+    return complain(EXIT_USAGE, "--%s is a flag of engine %s", name, (*owner)->name);
+  }
+  return EXIT_ANSWERED;
+}
+
+exit_code parse_command_line(command *command, int count, char **words) {
+  command->program = count ? words[0] : "engine";
+  command->operands = allocated(calloc((size_t)count + MOST_OPERANDS, sizeof *command->operands));
+  exit_code code = split_words(command, count, words);
+  if (code) return code;
+  take_verb(command);
+  code = check_flags_suit_verb(command);
+  if (code) return code;
+  command->json = flag_text(command, "json") != NULL;
+  command->stats = flag_text(command, "stats") != NULL;
+  bool valid = flag_shard(command) && read_solve_options(command) && read_engine_options(command);
+  return valid ? EXIT_ANSWERED : EXIT_USAGE;
+}

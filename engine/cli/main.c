@@ -1,0 +1,48 @@
+/* The command: reads the flags, loads the puzzle and runs a verb. */
+#include "process.h"
+
+#include <stdlib.h>
+
+static exit_code check_operands(const command *command) {
+  const verb *verb = command->verb;
+  size_t count = command->operand_count;
+  if (count >= verb->least_operands && count <= verb->most_operands) return EXIT_ANSWERED;
+  return complain(EXIT_USAGE, "too %s arguments\nUsage: engine %s%s[FLAGS] %s\nSee engine --help.",
+                  count < verb->least_operands ? "few" : "many", verb->name, *verb->name ? " " : "",
+                  verb->operands);
+}
+
+static exit_code run(command *command) {
+  const verb *verb = command->verb;
+  bool help = flag_text(command, "help") != NULL;
+  if (flag_text(command, "version")) {
+    printf("engine %s\n", pz_version());
+    return EXIT_ANSWERED;
+  }
+  if (help && !(verb->loads_puzzle && command->operand_count)) {
+    print_help(verb);
+    return EXIT_ANSWERED;
+  }
+  exit_code code = help ? EXIT_ANSWERED : check_operands(command);
+  if (!code) code = start_watchdog(command->solve_options.time_limit);
+  if (!code && verb->loads_puzzle) code = open_session(command);
+  if (code) return code;
+  if (!help) return verb->run(command);
+  print_puzzle_help(command);
+  return EXIT_ANSWERED;
+}
+
+int main(int count, char **words) {
+  command command = {0};
+  tune_allocator();
+  start_output();
+  exit_code code = parse_command_line(&command, count, words);
+  if (!code) code = run(&command);
+  /* The lock is kept to the end, so that the watchdog can no longer change the outcome. */
+  flockfile(stdout);
+  code = finish_output(was_interrupted() ? EXIT_INTERRUPTED : code);
+  close_session(&command);
+  free(command.operands);
+  free(command.flags);
+  return (int)code;
+}

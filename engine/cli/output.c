@@ -1,0 +1,145 @@
+/* Answers on standard output, messages on standard error, and the exit codes that go with them. */
+#include "process.h"
+
+#include <errno.h>
+#include <inttypes.h>
+#include <stdarg.h>
+#include <stdatomic.h>
+#include <stdlib.h>
+#include <string.h>
+
+static atomic_int write_error;
+
+void start_output(void) {
+  static char answers[1 << 16], messages[1 << 12];
+  setvbuf(stdout, answers, _IOFBF, sizeof answers);
+  setvbuf(stderr, messages, _IOLBF, sizeof messages);
+}
+
+static bool output_works(void) {
+  if (ferror(stdout) && !write_error) write_error = errno ? errno : EIO;
+  return !write_error;
+}
+
+void begin_answer(void) {
+  flockfile(stdout);
+  erase_progress();
+}
+
+bool end_answer(void) {
+  bool works = output_works();
+  funlockfile(stdout);
+  return works;
+}
+
+bool flush_answers(void) {
+  fflush(stdout);
+  return output_works();
+}
+
+exit_code finish_output(exit_code code) {
+  erase_progress();
+  if (flush_answers() || code == EXIT_INTERRUPTED) return code;
+  /* A reader that has seen enough, as `head` does, needs no message. */
+  if (write_error == EPIPE) return EXIT_FAULT;
+  return complain(EXIT_FAULT, "cannot write the output: %s", strerror(write_error));
+}
+
+/* ---- Messages ---- */
+
+void *allocated(void *block) {
+  if (block) return block;
+  print_message("engine: ", "out of memory");
+  _Exit(EXIT_LIMIT);
+}
+
+static char *new_text_from(const char *format, va_list arguments) {
+  char *text;
+  return allocated(vasprintf(&text, format, arguments) < 0 ? NULL : text);
+}
+
+char *new_text(const char *format, ...) {
+  va_list arguments;
+  va_start(arguments, format);
+  char *text = new_text_from(format, arguments);
+  va_end(arguments);
+  return text;
+}
+
+void print_message(const char *prefix, const char *message) {
+  begin_answer();
+  flush_answers();
+  fputs(prefix, stderr);
+  unsigned char last = 0;
+  for (; *message; message++) {
+    last = (unsigned char)*message;
+    bool control = (last < ' ' && last != '\n' && last != '\t') || last == 0x7f;
+    putc(control ? '?' : last, stderr);
+  }
+  if (last != '\n') putc('\n', stderr);
+  end_answer();
+}
+
+exit_code complain(exit_code code, const char *format, ...) {
+  va_list arguments;
+  va_start(arguments, format);
+  char *message = new_text_from(format, arguments);
+  va_end(arguments);
+  print_message("engine: ", message);
+  free(message);
+  return code;
+}
+
+exit_code check_status(const command *command, pz_status status) {
+  if (status == PZ_OK) return EXIT_ANSWERED;
+  if (status == PZ_ERROR_CANCELLED) return EXIT_INTERRUPTED;
+  /* These begin with a file and a line, which editors look for at the start. */
+  bool placed = status == PZ_ERROR_INPUT || status == PZ_ERROR_SCRIPT;
+  print_message(placed ? "" : "engine: ", pz_engine_error(command->engine));
+  if (status == PZ_ERROR_USAGE || status == PZ_ERROR_INPUT) return EXIT_USAGE;
+  return status == PZ_ERROR_MEMORY || status == PZ_ERROR_TIME ? EXIT_LIMIT : EXIT_FAULT;
+}
+
+/* ---- Names and numbers ---- */
+
+exit_code outcome_exit_code(pz_outcome outcome) {
+  if (outcome == PZ_CANCELLED) return EXIT_INTERRUPTED;
+  return outcome == PZ_LIMITED ? EXIT_LIMIT : EXIT_ANSWERED;
+}
+
+const char *outcome_name(pz_outcome outcome) {
+  static const char *const NAMES[] = {
+      [PZ_RUNNING] = "running", [PZ_SOLVED] = "solved",       [PZ_UNSOLVABLE] = "unsolvable",
+      [PZ_LIMITED] = "limit",   [PZ_CANCELLED] = "cancelled", [PZ_FAILED] = "failed"};
+  return NAMES[outcome];
+}
+
+const char *limit_name(pz_limit limit) {
+  static const char *const NAMES[] = {[PZ_LIMIT_NONE] = "none",
+                                      [PZ_LIMIT_TIME] = "time",
+                                      [PZ_LIMIT_MEMORY] = "memory",
+                                      [PZ_LIMIT_NODES] = "nodes"};
+  return NAMES[limit];
+}
+
+short_text with_commas(uint64_t number) {
+  short_text result = {{0}};
+  char digits[24], *end = result.text;
+  int count = snprintf(digits, sizeof digits, "%" PRIu64, number);
+  for (int at = 0; at < count; at++) {
+    if (at > 0 && (count - at) % 3 == 0) *end++ = ',';
+    *end++ = digits[at];
+  }
+  return result;
+}
+
+short_text size_text(uint64_t bytes) {
+  static const char *const UNITS[] = {"bytes", "KB", "MB", "GB", "TB", "PB", "EB"};
+  short_text result;
+  double amount = (double)bytes;
+  size_t unit = 0;
+  for (; amount >= 1024; unit++) amount /= 1024;
+  int decimals = unit > 0 && amount < 10 ? 1 : 0;
+  snprintf(result.text, sizeof result.text, "%.*f %s", decimals, amount, UNITS[unit]);
+  return result;
+}

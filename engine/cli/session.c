@@ -1,0 +1,145 @@
+/* Makes the engine, loads the puzzle that the command line names, and opens its input. */
+#include "process.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+/* 0, or the errno that reading the file would give. */
+static int file_problem(const char *path) {
+  struct stat facts;
+  if (stat(path, &facts) != 0 || access(path, R_OK) != 0) return errno;
+  return S_ISDIR(facts.st_mode) ? EISDIR : 0;
+}
+
+static exit_code find_puzzle(command *command) {
+  const char *name = command->operands[0];
+  int problem = file_problem(name);
+  if (!problem) {
+    command->puzzle_path = new_text("%s", name);
+    return EXIT_ANSWERED;
+  }
+  char *folder = strpbrk(name, "/.") ? NULL : installed_puzzles_directory(command->program);
+  if (!folder) return complain(EXIT_USAGE, "cannot read %s: %s", name, strerror(problem));
+  command->puzzle_path = new_text("%s/%s.lua", folder, name);
+  exit_code code = EXIT_ANSWERED;
+  if (file_problem(command->puzzle_path))
+    code = complain(EXIT_USAGE, "'%s' is no file, no verb and no puzzle in %s", name, folder);
+  free(folder);
+  return code;
+}
+
+static exit_code make_engine(command *command) {
+  pz_engine_options *options = &command->engine_options;
+  const char *compiler = getenv("CC");
+  options->cache_directory = cache_directory();
+  if (options->cache_directory) options->compiler = compiler && *compiler ? compiler : "cc";
+  pz_status status = pz_engine_new(options, &command->engine);
+  if (status == PZ_ERROR_MEMORY)
+    return complain(EXIT_LIMIT, "the engine cannot start within the memory limit of %s",
+                    size_text(options->memory_limit).text);
+  if (status) return complain(EXIT_FAULT, "the engine cannot start");
+  cancel_on_interrupt(command->engine);
+  for (const struct pz_rules *const *rules = BUILT_IN_RULES; *rules && !status; rules++)
+    status = pz_engine_add_rules(command->engine, *rules);
+  return check_status(command, status);
+}
+
+static exit_code load_override(command *command, const char *path) {
+  int problem = file_problem(path);
+  if (problem) return complain(EXIT_USAGE, "cannot read %s: %s", path, strerror(problem));
+  pz_status status = pz_engine_load_rules(command->engine, path);
+  exit_code code = check_status(command, status);
+  return status == PZ_ERROR_SYSTEM ? EXIT_USAGE : code;
+}
+
+static exit_code load_puzzle(command *command) {
+  watch_work(NULL, 0, true);
+  pz_status status = pz_puzzle_load_file(command->engine, command->puzzle_path, &command->puzzle);
+  watch_work(NULL, 0, false);
+  return check_status(command, status);
+}
+
+static exit_code set_option(command *command, const char *setting) {
+  const char *value = strchr(setting, '=');
+  if (!value || value == setting)
+    return complain(EXIT_USAGE, "--set: expected NAME=VALUE or NAME=@FILE, found '%s'", setting);
+  char *name = new_text("%.*s", (int)(value++ - setting), setting);
+  file_text file = {0};
+  exit_code code = *value == '@' ? read_file(command, value + 1, &file) : EXIT_ANSWERED;
+  if (!code) {
+    const char *text = file.name ? file.bytes : value;
+    size_t length = file.name ? file.length : strlen(value);
+    code = check_status(command, pz_puzzle_set_option(command->puzzle, name, text, length));
+  }
+  free_file(&file);
+  free(name);
+  return code;
+}
+
+/* Calls `apply` with each value of a flag that may be repeated. */
+static exit_code apply_flags(command *command, const char *name,
+                             exit_code (*apply)(struct command *, const char *)) {
+  exit_code code = EXIT_ANSWERED;
+  for (size_t at = 0; at < command->flag_count && !code; at++)
+    if (strcmp(command->flags[at].flag->name, name) == 0)
+      code = apply(command, command->flags[at].value);
+  return code;
+}
+
+exit_code open_session(command *command) {
+  exit_code code = find_puzzle(command);
+  if (!code) code = make_engine(command);
+  if (!code) code = apply_flags(command, "native", load_override);
+  if (!code) code = load_puzzle(command);
+  return code ? code : apply_flags(command, "set", set_option);
+}
+
+void close_session(command *command) {
+  cancel_on_interrupt(NULL);
+  pz_engine_free(command->engine);
+  free((char *)command->engine_options.cache_directory);
+  free(command->puzzle_path);
+}
+
+exit_code open_input(command *command, const char *path, pz_reader **reader) {
+  file_text file;
+  *reader = NULL;
+  exit_code code = read_file(command, path, &file);
+  if (code) return code;
+  /* While the command holds its own copy of the text, the engine has that much less. */
+  size_t limit = command->engine_options.memory_limit;
+  pz_engine_set_memory_limit(command->engine, limit - file.length);
+  watch_work(NULL, 0, true);
+  pz_status status = pz_reader_new(command->puzzle, file.name, file.bytes, file.length, reader);
+  watch_work(NULL, 0, false);
+  code = check_status(command, status);
+  free_file(&file);
+  pz_engine_set_memory_limit(command->engine, limit);
+  return code;
+}
+
+exit_code for_each_case(command *command, const char *path,
+                        exit_code (*visit)(struct command *command, pz_case *level, void *user),
+                        void *user) {
+  pz_reader *reader;
+  exit_code failure = open_input(command, path, &reader), worst = EXIT_ANSWERED;
+  for (uint64_t number = 1; !failure && !was_interrupted(); number++) {
+    pz_case *level;
+    watch_work(NULL, number, true);
+    failure = check_status(command, pz_reader_next(reader, &level));
+    if (!level) break;
+    watch_work(NULL, number, true);
+    exit_code code = in_shard(command, number) ? visit(command, level, user) : EXIT_ANSWERED;
+    pz_case_free(level);
+    if (code != EXIT_LIMIT && code != EXIT_WRONG_ANSWER)
+      failure = code;
+    else if (code > worst)
+      worst = code;
+  }
+  watch_work(NULL, 0, false);
+  pz_reader_free(reader);
+  return failure ? failure : worst;
+}

@@ -1,0 +1,111 @@
+/* engine PUZZLE.lua [INPUT]: solves each case and prints its answer. */
+#include "process.h"
+#include "totals.h"
+
+#include <inttypes.h>
+#include <stdatomic.h>
+
+typedef struct solving {
+  const command *command;
+  atomic_uint_fast64_t next_case; /* The one whose line is due. The watchdog reads it too. */
+  exit_code code;
+  totals totals;
+} solving;
+
+static void print_json(const pz_result *result) {
+  json line = {0};
+  json_open(&line, NULL, '{');
+  json_count(&line, "case", result->case_number);
+  json_outcome(&line, result->outcome, result->limit);
+  if (result->outcome == PZ_SOLVED) json_boolean(&line, "optimal", result->optimal);
+  if (result->count) json_text(&line, "count", result->count);
+  if (result->outcome == PZ_SOLVED && result->cost >= 0) {
+    json_integer(&line, "cost", result->cost);
+    json_open(&line, "moves", '[');
+    for (size_t at = 0; at < result->move_count; at++) json_text(&line, NULL, result->moves[at]);
+    json_close(&line, ']');
+  }
+  if (result->outcome == PZ_LIMITED) {
+    json_boolean(&line, "partial", true);
+    if (result->stats) json_integer(&line, "lower_bound", result->stats->lower_bound);
+    if (result->best) json_text(&line, "best", result->best);
+  }
+  if (result->answer) json_text(&line, "answer", result->answer);
+  if (result->stats) json_stats(&line, result->stats);
+  json_close(&line, '}');
+}
+
+/* Standard output has one line for the case, so what the search did learn goes beside it. */
+static void print_partial(const pz_result *result) {
+  if (!result->stats || (!result->best && result->stats->lower_bound <= 0)) return;
+  complain(EXIT_LIMIT, "case %" PRIu64 ", partial: no solution costs less than %" PRId64 "%s%s",
+           result->case_number, result->stats->lower_bound,
+           result->best ? "; the best position reached is\n" : "",
+           result->best ? result->best : "");
+}
+
+static void print_result(const command *command, const pz_result *result) {
+  if (command->json) {
+    print_json(result);
+  } else if (result->outcome != PZ_CANCELLED) {
+    puts(result->answer);
+    if (result->outcome == PZ_LIMITED) print_partial(result);
+  }
+}
+
+static bool deliver(void *user, const pz_result *result) {
+  solving *run = user;
+  const command *command = run->command;
+  begin_answer();
+  print_result(command, result);
+  atomic_store_explicit(&run->next_case, result->case_number + command->shards,
+                        memory_order_relaxed);
+  bool written = end_answer();
+  if (command->stats) add_to_totals(&run->totals, result->outcome, result->stats);
+  if (outcome_exit_code(result->outcome)) run->code = outcome_exit_code(result->outcome);
+  return written && result->outcome != PZ_CANCELLED;
+}
+
+static void report_stuck(void *user, uint64_t case_number) {
+  const solving *run = user;
+  pz_result result = {.case_number = case_number,
+                      .outcome = PZ_LIMITED,
+                      .limit = PZ_LIMIT_TIME,
+                      .cost = -1,
+                      .answer = "time limit"};
+  /* Out of turn, the line would be read as another case's. */
+  if (case_number == run->next_case) print_result(run->command, &result);
+}
+
+static exit_code solve(command *command) {
+  pz_reader *reader;
+  solving run = {.command = command, .next_case = command->shard};
+  start_totals(&run.totals);
+  exit_code code = open_input(command, command->operands[1], &reader);
+  if (code) return code;
+
+  pz_batch_options batch;
+  pz_batch_options_init(&batch, sizeof batch);
+  batch.shard = command->shard;
+  batch.shards = command->shards;
+  batch.moves = command->json;
+  batch.watch = watch_work;
+  batch.deliver = deliver;
+  batch.user = &run;
+  on_stuck_case(report_stuck, &run);
+  code = check_status(command, pz_solve_all(reader, &command->solve_options, &batch));
+  on_stuck_case(NULL, NULL);
+  if (command->stats) print_totals(&run.totals);
+  return code ? code : run.code;
+}
+
+const verb SOLVE_VERB = {
+    .name = "",
+    .operands = "PUZZLE.lua [INPUT]",
+    .about = "Solves each case of INPUT; with none, or -, of standard input.\n"
+             "An installed puzzle can be given by its name, as in: engine eight boards.txt",
+    .least_operands = 1,
+    .most_operands = 2,
+    .loads_puzzle = true,
+    .run = solve,
+};
