@@ -267,9 +267,9 @@ static exit_code check_flags_suit_verb(const command *command) {
   for (size_t at = 0; at < command->flag_count; at++) {
     const char *name = command->flags[at].flag->name;
     if (find_flag(COMMON_FLAGS, name) || find_flag(command->verb->flags, name)) continue;
-    const verb *const *owner = VERBS;
-    while (!find_flag((*owner)->flags, name)) owner++;
-    return complain(EXIT_USAGE, "--%s is a flag of engine %s", name, (*owner)->name);
+    for (const verb *const *owner = VERBS; *owner; owner++)
+      if (find_flag((*owner)->flags, name))
+        return complain(EXIT_USAGE, "--%s is a flag of engine %s", name, (*owner)->name);
   }
   return EXIT_ANSWERED;
 }

@@ -80,7 +80,7 @@ uint32_t usable_cores(void) {
   return (uint32_t)fmax(1, fmin(cores, MOST_THREADS));
 }
 
-static double resource_limit(int resource) {
+static double resource_limit(unsigned resource) {
   struct rlimit limit;
   if (getrlimit(resource, &limit) != 0 || limit.rlim_cur == RLIM_INFINITY) return INFINITY;
   return (double)limit.rlim_cur;
