@@ -17,9 +17,10 @@ support.cleanup = setmetatable({}, {
 })
 
 support.root = first_line "pwd"
-support.engine = (os.getenv "ENGINE" or "build/engine"):gsub("^[^/]", function(first)
-  return support.root .. "/" .. first
-end)
+support.engine = (os.getenv "ENGINE" or "build/engine"):gsub(
+  "^[^/]",
+  function(first) return support.root .. "/" .. first end
+)
 support.build = support.engine:match "^(.*)/"
 support.lua = os.getenv "LUA" or "lua5.4"
 --- The C compiler, with the flags that a host of this build's library needs.
@@ -51,9 +52,7 @@ end
 function support.file(name, text) return support.write(support.folder() .. "/" .. name, text) end
 
 --- The paths that match a shell pattern, in order.
-function support.glob(pattern)
-  return support.lines(support.shell("ls -d " .. pattern).stdout)
-end
+function support.glob(pattern) return support.lines(support.shell("ls -d " .. pattern).stdout) end
 
 function support.lines(text)
   local lines = {}
