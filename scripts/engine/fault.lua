@@ -1,0 +1,79 @@
+-- Faults in the input: raising them, catching them, and saying what was found.
+local lpeg = require "lpeg"
+
+---@class Fault
+---@field position integer? The byte at fault; nil for the beginning of the case.
+---@field message string
+
+local fault = {}
+
+local LONGEST_QUOTE = 24
+
+---@param position integer?
+---@param message string
+function fault.raise(position, message) error({ position = position, message = message }, 0) end
+
+---Calls `action`. Returns the fault that it raises, or nil and its first two results.
+---@param action function
+---@return Fault?, any, any
+function fault.catch(action, ...)
+  local finished, first, second = pcall(action, ...)
+  if finished then return nil, first, second end
+  if type(first) ~= "table" or not first.message then error(first, 0) end
+  return first
+end
+
+local TAIL = lpeg.R "\128\191"
+local CHARACTER = lpeg.R "!~"
+  + lpeg.R "\194\223" * TAIL - lpeg.P "\194" * lpeg.R "\128\159"
+  + lpeg.R "\224\239" * TAIL * TAIL
+  + lpeg.R "\240\244" * TAIL * TAIL * TAIL
+
+---Names what stands at a position. Control codes and broken UTF-8 never reach a message.
+---@param text string
+---@param position integer
+---@param most integer Characters to quote.
+---@return string
+local function describe(text, position, most)
+  local byte = text:byte(position)
+  if not byte then return "the end of the input" end
+  if byte == 10 then return "the end of the line" end
+  if byte == 32 or byte == 9 then return "a space" end
+  local after = position
+  for _ = 1, most do
+    after = CHARACTER:match(text, after) or after
+  end
+  local quote = text:sub(position, after - 1)
+  if quote == "" or not utf8.len(quote) then return ("the byte 0x%02X"):format(byte) end
+  return ('"%s%s"'):format(quote, most > 1 and CHARACTER:match(text, after) and "..." or "")
+end
+
+---Raises "expected `wanted`, found ...". Unless `found` says it, that is the word at the position.
+---@param text string
+---@param position integer
+---@param wanted string
+---@param found string?
+function fault.expected(text, position, wanted, found)
+  found = found or describe(text, position, LONGEST_QUOTE)
+  if position > #text then -- Point at the case that is cut off, not at the blank lines after it.
+    while position > 1 and text:byte(position - 1) <= 32 do
+      position = position - 1
+    end
+  end
+  fault.raise(position, ("expected %s, found %s"):format(wanted, found))
+end
+
+---The same, where the one character at the position is at fault.
+---@param text string
+---@param position integer
+---@param wanted string
+function fault.expected_symbol(text, position, wanted)
+  fault.expected(text, position, wanted, describe(text, position, 1))
+end
+
+---@param count integer
+---@param noun string
+---@return string # Such as "1 row" or "2 rows".
+function fault.counted(count, noun) return ("%d %s%s"):format(count, noun, count == 1 and "" or "s") end
+
+return fault

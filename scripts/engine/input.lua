@@ -1,0 +1,81 @@
+-- Splits an input into cases.
+local fault, reader = require "engine.fault", require "engine.reader"
+local helpers, lpeg = require "engine.helpers", require "lpeg"
+
+local skip_spaces = helpers.skip_spaces
+
+---@alias NextCase fun(position: integer, number: integer): any, integer?, integer?
+
+local input = {}
+
+local SPACE = lpeg.S " \t\n"
+local LONE_NUMBER = SPACE ^ 0 * lpeg.C(lpeg.R "09" ^ 1) * lpeg.S " \t" ^ 0 * lpeg.Cp() * (lpeg.P "\n" + -1)
+
+---Returns a function that finds the next case; it gives a position past the text if there is none.
+---@param framing Framing
+---@return fun(text: string, position: integer): integer
+local function case_finder(framing)
+  local find = framing.find or skip_spaces
+  if not framing.skip and not framing.ending then return find end
+  local skipped = (SPACE ^ 0 * (framing.skip or false)) ^ 0 / 0
+  local ending = lpeg.P(framing.ending ~= nil)
+  for word in (framing.ending or ""):gmatch "%S+" do
+    ending = ending * word * (SPACE ^ 1 + -1)
+  end
+  return function(text, position)
+    position = find(text, skipped:match(text, position))
+    return ending:match(text, position) and #text + 1 or position
+  end
+end
+
+---@param pattern Pattern
+---@param text string
+---@param first integer Where the cases begin.
+---@param count number? How many there must be.
+---@return NextCase
+local function cases(pattern, text, first, count)
+  local scanner, find = reader.scanner(pattern, "a case"), case_finder(reader.framing(pattern))
+  local length = #text
+  return function(position, number)
+    local begin = find(text, position < first and first or position)
+    if count and (begin > length) ~= (number > count) then
+      local wanted = ("%.0f case%s, as the first line says"):format(count, count == 1 and "" or "s")
+      fault.expected(text, begin, wanted, begin > length and tostring(number - 1) or "more")
+    end
+    if begin > length then return nil end
+    local after, case = scanner(text, begin)
+    if after <= begin then fault.expected(text, begin, "a case") end
+    return case, after, begin
+  end
+end
+
+---@param next_case NextCase
+---@return number # The position of the first fault; infinite if there is none.
+local function first_fault(next_case)
+  local position, number = 1, 1 ---@type integer?, integer
+  while position do
+    local failure, _, after = fault.catch(next_case, position, number)
+    if failure then return failure.position or position end
+    position, number = after, number + 1
+  end
+  return math.huge
+end
+
+---Returns `next_case(position, number)`, which gives a case, the position after it and the position
+---where it begins; or nothing at the end. Call it first with (1, 1). It keeps no state.
+---@param pattern Pattern A puzzle's `case`.
+---@param text string With line feeds for line ends.
+---@return NextCase
+function input.open(pattern, text)
+  local plain = cases(pattern, text, 1)
+  local digits, after = LONE_NUMBER:match(text)
+  if not digits or not reader.framing(pattern).counted then return plain end
+  -- A lone number is a count only if the text reads no better with it as part of a case.
+  if first_fault(cases(pattern, text:sub(1, after), 1)) == math.huge then return plain end
+  local counted = cases(pattern, text, after, tonumber(digits))
+  if fault.catch(plain, 1, 1) then return counted end
+  local reach = first_fault(plain)
+  return (reach == math.huge or reach > first_fault(counted)) and plain or counted
+end
+
+return input

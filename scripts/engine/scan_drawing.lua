@@ -1,0 +1,198 @@
+-- The scanner for drawings: rows of any length in which spaces count, perhaps among prose.
+local fault, symbols = require "engine.fault", require "engine.symbols"
+local helpers, scan_grid = require "engine.helpers", require "engine.scan_grid"
+
+---@class DrawingFormat
+---@field symbols string What a cell may hold, besides a space.
+---@field limit integer? The most rows and columns. 1,000 if nil.
+---@field once string? Symbols that must each occur exactly once.
+---@field run_lengths boolean? Whether "3ab" is "aaab", "2(ab)" is "abab", and "|" ends a row.
+---@field frame string? A symbol that every row holds. Lines that are not rows are then prose.
+---@field comment string[]? The two lines between which everything is prose.
+
+local DEFAULT_LIMIT, TAB_WIDTH, DEEPEST_GROUP = 1000, 8, 16
+
+local drawings = {}
+
+---@param text string
+---@param position integer
+---@return string line Without the spaces that end it.
+---@return integer next_line
+local function line_at(text, position)
+  local after = text:find("\n", position, true) or #text + 1
+  local last = after - 1
+  while last >= position and (text:byte(last) == 32 or text:byte(last) == 9) do
+    last = last - 1
+  end
+  return text:sub(position, last), math.min(after + 1, #text + 1)
+end
+
+---@param line string
+---@param format DrawingFormat
+---@return boolean
+local function is_row(line, format)
+  local set = (format.run_lengths and "0-9|() \t" or " \t") .. symbols.spelled[format.symbols]:gsub("%-", "")
+  if symbols.spelled[format.symbols]:find("-", 1, true) then set = set .. "-" end
+  local _, stop = helpers.loose_symbols(line, 1, symbols.touching[set], #line)
+  return stop > #line and line:find(format.frame, 1, true) ~= nil and not line:find "%d$"
+end
+
+---A line that is all frame, with no row below it, is a rule across the page.
+---@param text string
+---@param position integer
+---@param format DrawingFormat
+---@return boolean
+local function begins_drawing(text, position, format)
+  local line, after = line_at(text, position)
+  if not is_row(line, format) then return false end
+  local below = line_at(text, after)
+  local is_rule = line:gsub(symbols.pattern[format.frame .. " \t"], "") == ""
+  return not is_rule or is_row(below, format) or below:match "%S" == format.frame and below:sub(-1) == format.frame
+end
+
+---The beginning of the next line that belongs to a drawing, or the end of the text.
+---@param text string
+---@param position integer
+---@param format DrawingFormat
+---@return integer
+function drawings.skip_prose(text, position, format)
+  local comment = format.comment
+  while position <= #text do
+    local line, after = line_at(text, position)
+    if not format.frame then
+      if line ~= "" then break end
+    elseif begins_drawing(text, position, format) then
+      break
+    elseif comment and line:lower() == comment[1]:lower() then
+      local ending = after
+      repeat
+        line, ending = line_at(text, ending)
+      until line:lower() == comment[2]:lower() or ending > #text
+      if line:lower() == comment[2]:lower() then after = ending end
+    end
+    position = after
+  end
+  return position
+end
+
+---A drawing while it is being read.
+---@class Sketch
+---@field text string
+---@field format DrawingFormat
+---@field limit integer
+---@field cells string[][]
+---@field places integer[][] Where each cell stands in the text.
+
+---@param sketch Sketch
+---@param position integer
+local function add_row(sketch, position)
+  if #sketch.cells == sketch.limit then
+    fault.expected(sketch.text, position, "at most " .. fault.counted(sketch.limit, "row"), "more")
+  end
+  sketch.cells[#sketch.cells + 1], sketch.places[#sketch.places + 1] = {}, {}
+end
+
+---@param sketch Sketch
+---@param symbol string
+---@param position integer
+local function add_cell(sketch, symbol, position)
+  local cells, places = sketch.cells[#sketch.cells], sketch.places[#sketch.places]
+  if #cells == sketch.limit then
+    local wanted = "a row of at most " .. fault.counted(sketch.limit, "cell")
+    fault.expected(sketch.text, position, wanted, "more")
+  end
+  cells[#cells + 1], places[#places + 1] = symbol, position
+end
+
+local add_span
+
+---Adds one symbol or one group in brackets, and returns the position after it.
+---@param sketch Sketch
+---@param position integer
+---@param last integer The end of the line.
+---@param depth integer
+---@return integer
+local function add_item(sketch, position, last, depth)
+  local text, format = sketch.text, sketch.format
+  local symbol = position <= last and text:sub(position, position) or ""
+  if symbol == " " or symbol:find(symbols.pattern[format.symbols]) then
+    add_cell(sketch, symbol, position)
+  elseif symbol == "\t" then
+    repeat
+      add_cell(sketch, " ", position)
+    until #sketch.cells[#sketch.cells] % TAB_WIDTH == 0
+  elseif format.run_lengths and symbol == "|" then
+    add_row(sketch, position)
+  elseif format.run_lengths and symbol == "(" and depth < DEEPEST_GROUP then
+    position = add_span(sketch, position + 1, last, depth + 1)
+    if position > last then fault.expected_symbol(text, position, '")"') end
+  else
+    fault.expected_symbol(text, position, symbols.named(format.symbols))
+  end
+  return position + 1
+end
+
+---Adds items up to the end of the line or of the group, and returns where that is.
+---@param sketch Sketch
+---@param position integer
+---@param last integer
+---@param depth integer
+---@return integer
+function add_span(sketch, position, last, depth)
+  local text = sketch.text
+  repeat
+    local digits = sketch.format.run_lengths and text:match("^[1-9]%d*", position) or ""
+    local item = position + #digits
+    for _ = 1, math.min(tonumber(digits) or 1, sketch.limit + 1) do
+      position = add_item(sketch, item, last, depth)
+    end
+  until position > last or depth > 0 and text:sub(position, position) == ")"
+  return position
+end
+
+---Among prose, a line between two rows that has the frame at both ends is a row with a mistake.
+---@param text string
+---@param position integer
+---@param format DrawingFormat
+---@return boolean
+local function continues(text, position, format)
+  local line, after = line_at(text, position)
+  if not format.frame then return line ~= "" end
+  local framed = line:match "%S" == format.frame and line:sub(-1) == format.frame
+  return is_row(line, format) or framed and is_row(line_at(text, after), format)
+end
+
+---@param text string
+---@param position integer
+---@param format DrawingFormat
+---@return integer, Rows
+function drawings.drawing(text, position, format)
+  position = drawings.skip_prose(text, position, format)
+  if position > #text then fault.expected(text, position, "a drawing") end
+  ---@type Sketch
+  local sketch =
+    { text = text, format = format, limit = format.limit or DEFAULT_LIMIT, cells = {}, places = {} }
+  local first, whole = position, nil
+  repeat
+    local line, after = line_at(text, position)
+    add_row(sketch, position)
+    add_span(sketch, position, position + #line - 1, 0)
+    if whole == nil then whole = #sketch.cells > 2 end -- Several rows on a line are all there is.
+    if #sketch.cells[#sketch.cells] == 0 then -- The line ended with "|": the drawing goes on.
+      sketch.cells[#sketch.cells], sketch.places[#sketch.places], whole = nil, nil, false
+    end
+    position = after
+  until whole or not continues(text, position, format)
+  local rows, places = {}, sketch.places
+  for number, cells in ipairs(sketch.cells) do
+    rows[number] = table.concat(cells)
+  end
+  function rows.locate(row, column)
+    local row_places = places[row] or {}
+    return row_places[column] or row_places[#row_places] or first
+  end
+  if format.once then scan_grid.require_once(rows, format.once) end
+  return position, rows
+end
+
+return drawings

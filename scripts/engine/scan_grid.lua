@@ -1,0 +1,220 @@
+-- The scanner for rectangular grids: rows of symbols, nested lists, or one long word.
+local fault, symbols = require "engine.fault", require "engine.symbols"
+local helpers, lpeg, scan = require "engine.helpers", require "lpeg", require "engine.scan"
+
+local skip_spaces, expected, counted = helpers.skip_spaces, fault.expected, fault.counted
+
+---@class GridFormat
+---@field symbols string What a cell may hold.
+---@field rows integer? If nil, the grid ends at a blank line or its closing bracket.
+---@field columns integer? If nil, as many as the first row has.
+---@field limit integer? The most rows and columns, where they are not given. 10,000 if nil.
+---@field once string? Symbols that must each occur exactly once.
+
+---@class Rows
+---@field [integer] string
+---@field locate (fun(row: integer, column: integer): integer)? Where a cell stands in the input.
+
+local DEFAULT_LIMIT = 10000
+
+local SPACES, BLANKS = lpeg.S " \t\n" ^ 0, lpeg.S " \t" ^ 0
+local NAME = lpeg.R("az", "AZ", "__") * lpeg.R("az", "AZ", "09", "__") ^ 0 * BLANKS
+local LABEL = (NAME * ":" * SPACES) ^ -1 * (NAME * "=" * SPACES) ^ -1
+local COMMA = SPACES * ("," * SPACES) ^ -1
+local CLOSING = "]" * (BLANKS * lpeg.S ",;") ^ -1
+local NEXT_ROW = "\n" * BLANKS * #(1 - lpeg.P "\n")
+
+---A grid while it is being read.
+---@class Draft
+---@field text string
+---@field format GridFormat
+---@field rows Rows
+---@field starts integer[] Where each row begins.
+---@field columns integer?
+---@field limit integer
+---@field classes string
+---@field collect function One of the helpers that gather symbols.
+
+---@param draft Draft
+---@param row integer
+---@param column integer
+---@return integer
+local function locate(draft, row, column)
+  local text = draft.text
+  local _, at = draft.collect(text, draft.starts[row], draft.classes, column - 1)
+  return text:find(symbols.pattern[draft.format.symbols], at) or at
+end
+
+---Reads the symbols of one more row.
+---@param draft Draft
+---@param position integer
+---@return integer after
+local function begin_row(draft, position)
+  local text, number, most = draft.text, #draft.rows + 1, draft.columns or draft.limit
+  local most_rows = draft.format.rows or draft.limit
+  if number > most_rows then
+    expected(text, position, "at most " .. counted(most_rows, "row"), "more")
+  end
+  local row, after = draft.collect(text, position, draft.classes, most + 1)
+  draft.rows[number], draft.starts[number] = row, position
+  if #row > most then
+    local wanted = (draft.columns and "a row of " or "a row of at most ") .. counted(most, "cell")
+    expected(text, locate(draft, number, most + 1), wanted, "more")
+  end
+  return after
+end
+
+---@param draft Draft
+---@param position integer Where the last row ends.
+local function end_row(draft, position)
+  local length = #draft.rows[#draft.rows]
+  if length == 0 then expected(draft.text, position, symbols.named(draft.format.symbols)) end
+  draft.columns = draft.columns or length
+  if length < draft.columns then
+    expected(draft.text, position, "a row of " .. counted(draft.columns, "cell"), tostring(length))
+  end
+end
+
+---@param draft Draft
+---@param position integer
+---@return integer after
+local function scan_line(draft, position)
+  local text, after = draft.text, begin_row(draft, position)
+  if (text:byte(after) or 10) ~= 10 then
+    fault.expected_symbol(text, after, symbols.named(draft.format.symbols))
+  end
+  end_row(draft, after)
+  return after
+end
+
+---Rows up to a blank line.
+---@param draft Draft
+---@param position integer?
+---@return integer after
+local function scan_lines(draft, position)
+  local after
+  while position do
+    after = scan_line(draft, position)
+    position = NEXT_ROW:match(draft.text, after)
+  end
+  return after
+end
+
+---A known number of rows. Each is a line, or a word of the right length.
+---@param draft Draft
+---@param position integer
+---@return integer after
+local function scan_sized(draft, position)
+  local text, rows, count, columns = draft.text, draft.rows, draft.format.rows, draft.columns
+  local touching = symbols.touching[draft.format.symbols]
+  for number = 1, count do
+    position = skip_spaces(text, position)
+    if position > #text then expected(text, position, ("row %d of %d"):format(number, count)) end
+    local word, after = helpers.loose_symbols(text, position, touching, columns or 0)
+    if #word == columns and (text:byte(after) or 32) <= 32 then
+      rows[number], draft.starts[number], position = word, position, after
+    else
+      position = scan_line(draft, position)
+    end
+  end
+  return position
+end
+
+---@param draft Draft
+---@param position integer At the outer "[".
+---@return integer after
+local function scan_lists(draft, position)
+  local text, rows = draft.text, draft.rows
+  draft.collect, draft.classes = helpers.listed_symbols, symbols.touching[draft.format.symbols]
+  position = skip_spaces(text, position + 1)
+  repeat
+    if text:sub(position, position) ~= "[" then
+      fault.expected_symbol(text, position, #rows == 0 and '"["' or '"[" or "]"')
+    end
+    position = begin_row(draft, position + 1)
+    if text:sub(position, position) ~= "]" then
+      local wanted, number = symbols.named(draft.format.symbols), text:match("^%d+", position)
+      if number then expected(text, position, wanted, ('"%.24s"'):format(number)) end
+      fault.expected_symbol(text, position, wanted .. ' or "]"')
+    end
+    end_row(draft, position)
+    position = COMMA:match(text, position + 1)
+  until text:sub(position, position) == "]"
+  if #rows < (draft.format.rows or 0) then
+    expected(text, position, counted(draft.format.rows, "row"), tostring(#rows))
+  end
+  return CLOSING:match(text, position)
+end
+
+local grids = {}
+
+---Refuses rows that do not hold each symbol of `set` exactly once.
+---@param rows Rows
+---@param set string
+local function require_once(rows, set)
+  for symbol in symbols.spelled[set]:gmatch "." do
+    local found = false
+    for number, row in ipairs(rows) do
+      local column = row:find(symbol, 1, true)
+      while column do
+        if found then
+          fault.raise(rows.locate(number, column), ('expected one "%s", found a second'):format(symbol))
+        end
+        found, column = true, row:find(symbol, column + 1, true)
+      end
+    end
+    if not found then
+      fault.raise(rows.locate(1, 1), ('expected one "%s" in the grid, found none'):format(symbol))
+    end
+  end
+end
+
+---@param text string
+---@param position integer
+---@param format GridFormat
+---@return integer, Rows
+function grids.grid(text, position, format)
+  ---@type Draft
+  local draft = {
+    text = text,
+    format = format,
+    rows = {},
+    starts = {},
+    columns = format.columns,
+    limit = format.limit or DEFAULT_LIMIT,
+    classes = symbols.spaced[format.symbols],
+    collect = helpers.loose_symbols,
+  }
+  position = skip_spaces(text, position)
+  local spelled = symbols.spelled[format.symbols]
+  if not spelled:find "[:=]" then position = LABEL:match(text, position) end
+  if text:sub(position, position) == "[" and not spelled:find "%[" then
+    position = scan_lists(draft, position)
+  else
+    position = (format.rows and scan_sized or scan_lines)(draft, position)
+  end
+  function draft.rows.locate(row, column) return locate(draft, row, column) end
+  if format.once then require_once(draft.rows, format.once) end
+  return position, draft.rows
+end
+
+---A grid written as one word, row after row. The format must give `rows` and `columns`.
+---@param text string
+---@param position integer
+---@param format GridFormat
+---@return integer, Rows
+function grids.flat_grid(text, position, format)
+  local columns = format.columns
+  local after, word = scan.word(text, position, format.symbols, format.rows * columns)
+  local rows = {}
+  for row = 1, format.rows do
+    rows[row] = word:sub((row - 1) * columns + 1, row * columns)
+  end
+  function rows.locate(row, column) return after - #word + (row - 1) * columns + column - 1 end
+  if format.once then require_once(rows, format.once) end
+  return after, rows
+end
+
+grids.require_once = require_once
+
+return grids
