@@ -7,6 +7,7 @@ UNIT_PROGRAMS = $(UNITS:%=$(BUILD)/tests/%_test)
 UNIT_HELPERS := $(call objects,$(filter-out %_test.c,$(wildcard tests/unit/*.c)))
 SPECS ?= tests/spec
 SECONDS_TO_FUZZ ?= 600
+DATA ?= ../shared/data
 
 test: unit spec ## Run the tests; UNITS and SPECS choose among them
 
@@ -74,7 +75,7 @@ format: ## Format the C and the Lua in place
 BENCH_PROGRAMS := $(patsubst tests/bench/%.c,$(BUILD)/bench/%,$(wildcard tests/bench/*.c))
 
 bench: all $(BENCH_PROGRAMS) ## Measure each figure against its target; SECTIONS chooses among them
-	ENGINE=$(BUILD)/engine tests/bench/run $(if $(DATA),--data '$(DATA)') $(SECTIONS)
+	ENGINE=$(BUILD)/engine tests/bench/run --data '$(DATA)' $(SECTIONS)
 
 $(BUILD)/bench/%: $(BUILD)/objects/tests/bench/%.o $(BUILD)/puzzle_engine.o
 	@mkdir -p $(@D)
