@@ -85,6 +85,7 @@ struct problem {
   ranking ranking;
   uint64_t searches, work; /* So far, for all cases; work in states expanded. */
   struct backward_table *table;
+  bool table_failed; /* It ran out of memory once. */
   struct pattern_tables *patterns;
 };
 

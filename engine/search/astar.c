@@ -1,0 +1,42 @@
+/* A*, and the searches that differ from it only in the order of the frontier. A goal is accepted
+ * when it is taken from the frontier, not when it is generated. */
+#include "search/frontier.h"
+
+typedef struct astar {
+  search search;
+  frontier frontier;
+} astar;
+
+static halt run(search *search, worker *worker) {
+  frontier *frontier = &((astar *)search)->frontier;
+  TRY(frontier_resume(worker, frontier, search->job->start));
+  while (frontier->style.depth_first ? frontier_take(frontier, 1)
+                                     : frontier_take_batch(frontier, search->job))
+    TRY(frontier_seek_goal(worker, frontier));
+  return EXHAUSTED;
+}
+
+static survey look(const search *search) {
+  return frontier_survey(&((const astar *)search)->frontier);
+}
+
+static void close_search(search *search) {
+  frontier_close(&((astar *)search)->frontier, search->job);
+}
+
+static search *make(job *job, frontier_style style) {
+  static const search_kind KIND = {run, look, close_search};
+  astar *self = search_new(job, &KIND, sizeof *self);
+  if (!self) return NULL;
+  self->frontier = frontier_new(job, style);
+  return &self->search;
+}
+
+search *astar_new(job *job, estimator estimator, double weight) {
+  return make(job,
+              (frontier_style){.estimator = estimator, .weight = weight, .any_path = weight > 1});
+}
+
+search *dfs_new(job *job, estimator estimator) {
+  return make(job, (frontier_style){.estimator = estimator, .depth_first = true, .any_path = true});
+}

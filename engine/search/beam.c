@@ -1,0 +1,78 @@
+/* Beam search: of each depth, only the most promising states are expanded. If the beam runs dry
+ * after leaving some out, that proves nothing, so it starts again twice as wide. */
+#include "search/frontier.h"
+
+typedef struct beam {
+  search search;
+  frontier frontier;
+  size_t width;
+  uint32_t *layer; /* The chosen states, best first. */
+  size_t layer_size, layer_done;
+  bool choosing, left_some_out;
+} beam;
+
+static halt choose_layer(beam *self, worker *worker) {
+  frontier *frontier = &self->frontier;
+  if (!self->choosing) self->layer_size = self->layer_done = 0;
+  self->choosing = true;
+  NEED(worker->job->memory, self->layer,
+       smaller(self->width, self->layer_size + frontier->queue.count) + 1);
+  while (self->layer_size < self->width && frontier_take(frontier, 1)) {
+    self->layer[self->layer_size++] = frontier->taken[--frontier->taken_count];
+    if (self->layer_size % 1024 == 0) TRY(worker_poll(worker));
+  }
+  self->left_some_out |= frontier->queue.count > 0;
+  queue_free(&frontier->queue);
+  self->choosing = false;
+  return GO_ON;
+}
+
+static void widen(beam *self) {
+  frontier_style style = self->frontier.style;
+  frontier_close(&self->frontier, self->search.job);
+  self->frontier = frontier_new(self->search.job, style);
+  self->width *= 2;
+  self->left_some_out = false;
+}
+
+static halt run(search *search, worker *worker) {
+  beam *self = (beam *)search;
+  frontier *frontier = &self->frontier;
+  for (;;) {
+    TRY(frontier_resume(worker, frontier, search->job->start));
+    if (self->choosing || (!frontier->taken_count && self->layer_done == self->layer_size))
+      TRY(choose_layer(self, worker));
+    size_t most = search->job->options.trace ? 1 : FRONTIER_BATCH;
+    while (frontier->taken_count < most && self->layer_done < self->layer_size)
+      frontier->taken[frontier->taken_count++] = self->layer[self->layer_done++];
+    if (frontier->taken_count)
+      TRY(frontier_seek_goal(worker, frontier));
+    else if (self->left_some_out)
+      widen(self);
+    else
+      return EXHAUSTED;
+  }
+}
+
+static survey look(const search *search) {
+  survey survey = frontier_survey(&((const beam *)search)->frontier);
+  survey.lower_bound = 0;
+  return survey;
+}
+
+static void close_search(search *search) {
+  beam *self = (beam *)search;
+  frontier_close(&self->frontier, search->job);
+  memory_free(search->job->memory, self->layer);
+}
+
+search *beam_new(job *job, estimator estimator) {
+  static const search_kind KIND = {run, look, close_search};
+  beam *self = search_new(job, &KIND, sizeof *self);
+  if (!self) return NULL;
+  self->frontier = frontier_new(
+      job,
+      (frontier_style){.estimator = estimator, .weight = job->options.weight, .any_path = true});
+  self->width = job->options.beam_width;
+  return &self->search;
+}

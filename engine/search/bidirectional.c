@@ -1,0 +1,130 @@
+/* Breadth-first search from both ends, a whole layer at a time on the side with fewer states.
+ *
+ * Where the waves first touch, every meeting lies on a shortest path. The one that the forward
+ * wave reached first, followed by the first move that nears the goal at each step, is the path
+ * that a plain breadth-first search finds. */
+#include "search/search.h"
+#include "search/wave.h"
+
+typedef struct bidirectional {
+  search search;
+  wave forward, backward;
+  wave *growing;
+  int64_t growing_depth;  /* The layer that it is expanding. */
+  uint32_t compared;      /* Its states that have been sought in the other wave. */
+  uint32_t *layer_starts; /* Of the backward wave. */
+  uint32_t meeting;       /* The first so far, by its number in the forward wave. */
+  bool descending;
+  int64_t steps_left;
+} bidirectional;
+
+static halt compare(bidirectional *self, worker *worker) {
+  bool forward = self->growing == &self->forward;
+  store *own = &self->growing->store,
+        *other = forward ? &self->backward.store : &self->forward.store;
+  size_t count = own->count - self->compared;
+  NEED(own->memory, worker->numbers, count + 1);
+  TRY(reserve(worker, other, 0));
+  store_find(other, store_state(own, self->compared), own->shape.words, count, worker->numbers);
+  for (uint32_t i = 0; i < count; i++) {
+    if (worker->numbers[i] == NO_STATE) continue;
+    uint32_t meeting = forward ? self->compared + i : worker->numbers[i];
+    if (meeting < self->meeting) self->meeting = meeting;
+  }
+  self->compared = own->count;
+  return GO_ON;
+}
+
+static halt choose_side(bidirectional *self) {
+  wave *forward = &self->forward, *backward = &self->backward;
+  if (wave_is_spent(forward) || wave_is_spent(backward) ||
+      forward->depth + backward->depth >= self->search.job->problem->max_cost)
+    return EXHAUSTED;
+  /* The start goes first, since `prune` may keep the backward wave from ever reaching it. */
+  bool from_start = forward->store.count - forward->head <= backward->store.count - backward->head;
+  NEED(forward->store.memory, self->layer_starts, (size_t)backward->depth + 2);
+  self->layer_starts[backward->depth] = backward->head;
+  self->layer_starts[backward->depth + 1] = backward->store.count;
+  self->growing = from_start ? forward : backward;
+  self->growing_depth = self->growing->depth;
+  self->compared = self->growing->store.count;
+  return GO_ON;
+}
+
+static halt meet(bidirectional *self, worker *worker) {
+  for (;;) {
+    TRY(compare(self, worker));
+    bool layer_done = self->growing->depth > self->growing_depth;
+    if (self->meeting != NO_STATE && (layer_done || self->growing == &self->forward)) return GO_ON;
+    if (layer_done) TRY(choose_side(self));
+    TRY(wave_advance(worker, self->growing));
+  }
+}
+
+/* Adds the first successor of the path's end that is a layer nearer to the goal. */
+static halt descend(bidirectional *self, worker *worker) {
+  job *job = self->search.job;
+  const pz_successors *next = &worker->runner.next;
+  store *store = &self->backward.store;
+  TRY(reserve(worker, store, 0));
+  TRY(expand(worker, job->path + (job->path_length - 1) * job->words, 1, 0, self->backward.flags));
+  NEED(job->memory, worker->numbers, next->count + 1);
+  store_find(store, next->states, job->words, next->count, worker->numbers);
+  for (size_t i = 0; i < next->count; i++) {
+    if (worker->numbers[i] >= self->layer_starts[self->steps_left]) continue;
+    TRY(path_add(job, next->states + i * job->words, job->words));
+    self->steps_left--;
+    return GO_ON;
+  }
+  return not_reversible(worker);
+}
+
+static halt run(search *search, worker *worker) {
+  bidirectional *self = (bidirectional *)search;
+  job *job = search->job;
+  if (!self->descending) {
+    TRY(wave_begin(worker, &self->forward, job->start));
+    TRY(wave_begin(worker, &self->backward, job->problem->goal));
+    TRY(meet(self, worker));
+    job->path_length = 0;
+    TRY(path_add_ancestry(job, &self->forward.store, self->meeting));
+    path_reverse(job);
+    self->steps_left = self->backward.depth;
+    job->cost = (int64_t)job->path_length - 1 + self->steps_left;
+    self->descending = true;
+  }
+  while (self->steps_left) {
+    TRY(worker_poll(worker));
+    TRY(descend(self, worker));
+  }
+  return FOUND;
+}
+
+static survey look(const search *search) {
+  const bidirectional *self = (const bidirectional *)search;
+  const store *forward = &self->forward.store, *backward = &self->backward.store;
+  return (survey){(uint64_t)forward->count + backward->count,
+                  store_bytes(forward) + store_bytes(backward),
+                  self->forward.depth + self->backward.depth,
+                  forward->count ? store_state(forward, forward->count - 1) : NULL};
+}
+
+static void close_search(search *search) {
+  bidirectional *self = (bidirectional *)search;
+  job_return_store(search->job, &self->forward.store);
+  job_return_store(search->job, &self->backward.store);
+  memory_free(search->job->memory, self->layer_starts);
+}
+
+search *bidirectional_new(job *job) {
+  static const search_kind KIND = {run, look, close_search};
+  bidirectional *self = search_new(job, &KIND, sizeof *self);
+  if (!self) return NULL;
+  self->forward = wave_new(job, false, EXPAND_PRUNED | EXPAND_CANONICAL);
+  self->backward = wave_new(job, false, EXPAND_PRUNED | EXPAND_CANONICAL);
+  self->backward.backward = true;
+  self->growing = &self->forward;
+  self->growing_depth = -1;
+  self->meeting = NO_STATE;
+  return &self->search;
+}

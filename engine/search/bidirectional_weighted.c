@@ -1,0 +1,87 @@
+/* Dijkstra's search from both ends. The first meeting need not be the best: it goes on until the
+ * two frontiers together cost as much as the best path found. */
+#include "search/frontier.h"
+
+typedef struct bidirectional {
+  search search;
+  frontier sides[2]; /* From the start, and from the goal. */
+  int unmatched;     /* The side whose fresh states are yet to be sought in the other; or -1. */
+  int64_t best;
+  uint32_t meeting[2];
+} bidirectional;
+
+static halt match(bidirectional *self, worker *worker) {
+  int side = self->unmatched;
+  if (side < 0) return GO_ON;
+  frontier *own = &self->sides[side], *other = &self->sides[!side];
+  job *job = self->search.job;
+  TRY(reserve(worker, &other->store, 0));
+  NEED(job->memory, worker->numbers, own->fresh_count + 1);
+  store_find(&other->store, own->fresh_states, job->words, own->fresh_count, worker->numbers);
+  for (size_t i = 0; i < own->fresh_count; i++) {
+    int64_t total;
+    if (worker->numbers[i] == NO_STATE ||
+        !add_costs(job, frontier_cost(own, own->fresh[i]), frontier_cost(other, worker->numbers[i]),
+                   &total) ||
+        total >= self->best)
+      continue;
+    self->best = total;
+    self->meeting[side] = own->fresh[i];
+    self->meeting[!side] = worker->numbers[i];
+  }
+  self->unmatched = -1;
+  return GO_ON;
+}
+
+static halt finish(bidirectional *self) {
+  job *job = self->search.job;
+  if (self->best == INT64_MAX) return EXHAUSTED;
+  job->path_length = 0;
+  TRY(path_add_ancestry(job, &self->sides[0].store, self->meeting[0]));
+  path_reverse(job);
+  job->path_length--;
+  TRY(path_add_ancestry(job, &self->sides[1].store, self->meeting[1]));
+  job->cost = self->best;
+  return FOUND;
+}
+
+static halt run(search *search, worker *worker) {
+  bidirectional *self = (bidirectional *)search;
+  frontier *sides = self->sides;
+  TRY(frontier_resume(worker, &sides[0], search->job->start));
+  TRY(frontier_resume(worker, &sides[1], search->job->problem->goal));
+  for (;;) {
+    TRY(match(self, worker));
+    if (!frontier_take_batch(&sides[0], search->job) ||
+        !frontier_take_batch(&sides[1], search->job) ||
+        sides[0].taken_priority >= self->best - sides[1].taken_priority)
+      return finish(self);
+    int side = self->unmatched = sides[1].expanded < sides[0].expanded;
+    TRY(frontier_load(worker, &sides[side]));
+    TRY(frontier_expand(worker, &sides[side]));
+  }
+}
+
+static survey look(const search *search) {
+  const bidirectional *self = (const bidirectional *)search;
+  survey forward = frontier_survey(&self->sides[0]), backward = frontier_survey(&self->sides[1]);
+  bool below_best = forward.lower_bound < self->best - backward.lower_bound;
+  return (survey){forward.stored + backward.stored, forward.bytes + backward.bytes,
+                  below_best ? forward.lower_bound + backward.lower_bound : self->best,
+                  forward.best};
+}
+
+static void close_search(search *search) {
+  for (int side = 0; side < 2; side++)
+    frontier_close(&((bidirectional *)search)->sides[side], search->job);
+}
+
+search *weighted_bidirectional_new(job *job) {
+  static const search_kind KIND = {run, look, close_search};
+  bidirectional *self = search_new(job, &KIND, sizeof *self);
+  if (!self) return NULL;
+  self->sides[0] = frontier_new(job, (frontier_style){0});
+  self->sides[1] = frontier_new(job, (frontier_style){.backward = true});
+  self->best = INT64_MAX;
+  return &self->search;
+}

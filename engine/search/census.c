@@ -1,0 +1,239 @@
+/* Enumerates all that can be reached, layer by layer.
+ *
+ * It begins by storing the states. If they can be ranked and turn out to be many, it starts again
+ * with two bits for each rank, and on all threads: unseen, in an odd layer, in an even one, or
+ * done. Every change sets bits, so threads need no more than an atomic `or`. A flag for each page
+ * of ranks says whether the layer has a state there, so thin layers are not paid for in full. */
+#include "search/search.h"
+#include "search/wave.h"
+
+enum {
+  BATCH = 128,
+  RANKS_A_WORD = 32,
+  PAGE_WORDS = 32,
+  PAGES_A_CLAIM = 64,
+  RANKS_A_STORED_STATE = 1024, /* The stored states are dropped once they are this dense. */
+  THREADS_FROM = 1 << 13       /* States in a layer. */
+};
+
+static const uint64_t LOW_BITS = 0x5555555555555555;
+
+/* One worker's place in the layer. */
+typedef struct sweeper {
+  size_t word, end;
+  pz_word *states; /* Taken from the layer, and not yet expanded. */
+  size_t count;
+  uint64_t *ranks;
+  uint64_t taken, marked;
+  char padding[64]; /* Keeps sweepers off each other's cache lines. */
+} sweeper;
+
+typedef struct census {
+  search search;
+  wave wave;
+  bool must_store;
+
+  _Atomic uint64_t *marks;
+  atomic_uchar *pages[2]; /* For even and odd layers. */
+  size_t page_count, depth;
+  uint64_t expected; /* About how many states the layer has. */
+  atomic_size_t next_page;
+  sweeper *sweepers;
+  size_t sweeper_count;
+} census;
+
+/* Layers that the stored states have shown are not added again. */
+static halt record_layer(job *job, size_t depth, uint64_t states) {
+  NEED(job->memory, job->layers, depth + 1);
+  job->layers[depth] = states;
+  job->layer_count = larger(job->layer_count, depth + 1);
+  return GO_ON;
+}
+
+/* ---- Two bits a state ---- */
+
+static void mark(census *self, uint64_t rank, size_t depth) {
+  atomic_fetch_or_explicit(&self->marks[rank / RANKS_A_WORD],
+                           (uint64_t)1 << (rank % RANKS_A_WORD * 2 + depth % 2),
+                           memory_order_relaxed);
+  atomic_uchar *page = &self->pages[depth % 2][rank / RANKS_A_WORD / PAGE_WORDS];
+  if (!atomic_load_explicit(page, memory_order_relaxed))
+    atomic_store_explicit(page, 1, memory_order_relaxed);
+}
+
+/* Moves the sweeper to a word of a flagged page. False if the layer has no more. */
+static bool find_page(census *self, sweeper *own) {
+  atomic_uchar *pages = self->pages[self->depth % 2];
+  while (own->word == own->end || own->word % PAGE_WORDS == 0) {
+    if (own->word == own->end) {
+      size_t first = atomic_fetch_add(&self->next_page, PAGES_A_CLAIM);
+      if (first >= self->page_count) return false;
+      own->word = first * PAGE_WORDS;
+      own->end = smaller(first + PAGES_A_CLAIM, self->page_count) * PAGE_WORDS;
+    }
+    atomic_uchar *page = &pages[own->word / PAGE_WORDS];
+    if (atomic_load_explicit(page, memory_order_relaxed)) {
+      atomic_store_explicit(page, 0, memory_order_relaxed);
+      break;
+    }
+    own->word += PAGE_WORDS;
+  }
+  return true;
+}
+
+static void take_states(census *self, sweeper *own) {
+  const job *job = self->search.job;
+  size_t parity = self->depth % 2;
+  for (; own->count < BATCH && find_page(self, own); own->word++) {
+    uint64_t word = atomic_load_explicit(&self->marks[own->word], memory_order_relaxed);
+    uint64_t in_layer = (word >> parity) & ~(word >> !parity) & LOW_BITS;
+    if (!in_layer) continue;
+    atomic_fetch_or_explicit(&self->marks[own->word], in_layer * 3, memory_order_relaxed);
+    for (; in_layer; in_layer &= in_layer - 1, own->taken++) {
+      pz_word *state = own->states + own->count++ * job->words;
+      for (size_t carried = job->key_words; carried < job->words; carried++) state[carried] = 0;
+      unrank_state(&job->problem->ranking,
+                   own->word * RANKS_A_WORD + (size_t)__builtin_ctzll(in_layer) / 2, state);
+    }
+  }
+}
+
+static halt mark_successors(census *self, worker *worker, sweeper *own) {
+  const job *job = worker->job;
+  const pz_successors *next = &worker->runner.next;
+  size_t count = next->count, unseen = 0;
+  NEED(job->memory, own->ranks, count + 1);
+  uint64_t *ranks = own->ranks;
+  _Atomic uint64_t *marks = self->marks;
+  if (!rank_states(&job->problem->ranking, next->states, job->words, count, ranks))
+    return broken_permutation(worker);
+  for (size_t i = 0; i < count; i++) __builtin_prefetch((void *)&marks[ranks[i] / RANKS_A_WORD]);
+  for (size_t i = 0; i < count; i++) {
+    uint64_t rank = ranks[unseen] = ranks[i];
+    uint64_t word = atomic_load_explicit(&marks[rank / RANKS_A_WORD], memory_order_relaxed);
+    unseen += !(word >> rank % RANKS_A_WORD * 2 & 3);
+  }
+  for (size_t i = 0; i < unseen; i++) mark(self, ranks[i], self->depth + 1);
+  own->marked += unseen;
+  return GO_ON;
+}
+
+static halt sweep(void *context, worker *worker) {
+  census *self = context;
+  const job *job = worker->job;
+  sweeper *own = &self->sweepers[worker->number];
+  NEED(job->memory, own->states, (BATCH + RANKS_A_WORD) * job->words);
+  for (take_states(self, own); own->count; take_states(self, own)) {
+    size_t count = own->count;
+    TRY(worker_allow(worker, &count));
+    pz_word *states = own->states + (own->count - count) * job->words;
+    TRY(derive(worker, states, count));
+    TRY(expand(worker, states, count, 0, 0));
+    TRY(mark_successors(self, worker, own));
+    worker_spend(worker, count);
+    own->count -= count;
+  }
+  return GO_ON;
+}
+
+static halt run_ranked(census *self) {
+  job *job = self->search.job;
+  for (;;) {
+    size_t wanted = self->expected >= THREADS_FROM ? job->allowance.threads : 1;
+    size_t threads = crew_hire(job, job->problem, wanted);
+    NEED(job->memory, self->sweepers, job->worker_count);
+    while (self->sweeper_count < job->worker_count)
+      self->sweepers[self->sweeper_count++] = (sweeper){0};
+    TRY(crew_run(job, threads, sweep, self));
+    uint64_t taken = 0, marked = 0;
+    for (size_t i = 0; i < self->sweeper_count; i++) {
+      taken += self->sweepers[i].taken;
+      marked += self->sweepers[i].marked;
+    }
+    TRY(record_layer(job, self->depth, taken));
+    if (!marked) return FOUND;
+    for (size_t i = 0; i < self->sweeper_count; i++)
+      self->sweepers[i].taken = self->sweepers[i].marked = 0;
+    self->expected = marked;
+    self->depth++;
+    atomic_store(&self->next_page, 0);
+  }
+}
+
+static void free_marks(census *self) {
+  memory *memory = self->search.job->memory;
+  memory_free(memory, (void *)self->marks);
+  memory_free(memory, (void *)self->pages[0]);
+  memory_free(memory, (void *)self->pages[1]);
+  self->marks = NULL;
+  self->pages[0] = self->pages[1] = NULL;
+}
+
+static bool go_ranked(census *self) {
+  job *job = self->search.job;
+  const ranking *ranking = &job->problem->ranking;
+  uint64_t pages = ranking->size / ((uint64_t)RANKS_A_WORD * PAGE_WORDS) + 1, start;
+  self->must_store = true;
+  if (pages > SIZE_MAX / 1024 || !rank_states(ranking, job->start, job->words, 1, &start))
+    return false;
+  self->page_count = (size_t)pages;
+  self->marks = memory_new(job->memory, self->page_count * PAGE_WORDS * sizeof *self->marks);
+  for (int parity = 0; parity < 2; parity++)
+    self->pages[parity] = memory_new(job->memory, self->page_count);
+  if (!self->marks || !self->pages[0] || !self->pages[1]) {
+    free_marks(self);
+    return false;
+  }
+  store_free(&self->wave.store);
+  mark(self, start, 0);
+  return true;
+}
+
+/* ---- Stored states ---- */
+
+static halt run(search *search, worker *worker) {
+  census *self = (census *)search;
+  job *job = search->job;
+  wave *wave = &self->wave;
+  uint64_t ranks = job->options.trace ? 0 : job->problem->ranking.size;
+  if (self->marks) return run_ranked(self);
+  TRY(wave_begin(worker, wave, job->start));
+  while (!wave_is_spent(wave)) {
+    if (job->layer_count <= (size_t)wave->depth)
+      TRY(record_layer(job, (size_t)wave->depth, wave->layer_end - wave->head));
+    bool many =
+        wave->store.count > THREADS_FROM && wave->store.count > ranks / RANKS_A_STORED_STATE;
+    if (ranks && many && !self->must_store && go_ranked(self)) return run_ranked(self);
+    TRY(wave_advance(worker, wave));
+  }
+  return FOUND;
+}
+
+static survey look(const search *search) {
+  const census *self = (const census *)search;
+  survey survey = {self->wave.store.count, store_bytes(&self->wave.store), 0, NULL};
+  for (size_t i = 0; self->marks && i < search->job->layer_count; i++)
+    survey.stored += search->job->layers[i];
+  survey.bytes += memory_size((const void *)self->marks);
+  return survey;
+}
+
+static void close_search(search *search) {
+  census *self = (census *)search;
+  memory *memory = search->job->memory;
+  job_return_store(search->job, &self->wave.store);
+  free_marks(self);
+  for (size_t i = 0; i < self->sweeper_count; i++) {
+    memory_free(memory, self->sweepers[i].states);
+    memory_free(memory, self->sweepers[i].ranks);
+  }
+  memory_free(memory, self->sweepers);
+}
+
+search *census_new(job *job) {
+  static const search_kind KIND = {run, look, close_search};
+  census *self = search_new(job, &KIND, sizeof *self);
+  if (!self) return NULL;
+  self->wave = wave_new(job, true, 0);
+  return &self->search;
+}

@@ -1,0 +1,100 @@
+/* Counting. Walking the tree is quickest unless many paths lead to the same states, which only a
+ * trial shows. So a merging count gets a small share of the work, and takes over once it proves
+ * its worth. It is also what notices a cycle, on which the walk would never end. */
+#include "search/count.h"
+
+enum { FIRST_TURN = 1 << 20, TRIAL_SHARE = 256, MAX_TRIAL_STATES = 1 << 22 };
+
+/* A merged state costs about as much as this many walked ones. */
+static const double WORTHWHILE_GAIN = 6;
+
+typedef struct counting {
+  search search;
+  search *tree, *merged; /* Either is NULL once it has been given up. */
+  uint64_t turn_end;
+  bool trial_due;
+} counting;
+
+halt count_sift(worker *worker, const estimator *estimator, const int64_t *costs, int64_t **totals,
+                const int64_t **goals) {
+  const job *job = worker->job;
+  pz_successors *next = &worker->runner.next;
+  if (costs || estimator->script) {
+    const int64_t *estimates;
+    TRY(estimate(worker, estimator, next->states, next->count, INT64_MAX, &estimates));
+    if (costs) NEED(job->memory, *totals, next->count + 1);
+    size_t kept = 0;
+    for (size_t i = 0; i < next->count; i++) {
+      if (estimates[i] == PZ_DEAD_END) continue;
+      if (costs) {
+        int64_t cost = next->costs ? next->costs[i] : 1;
+        int64_t left = job->problem->max_cost - costs[next->sources[i]];
+        if (cost > left || estimates[i] > left - cost) continue;
+        (*totals)[kept] = costs[next->sources[i]] + cost;
+      }
+      words_copy(next->states + kept++ * job->words, next->states + i * job->words, job->words);
+    }
+    next->count = kept;
+  }
+  return ask(worker, HOOK_GOAL, next->states, next->count, goals);
+}
+
+static void give_up(search **search) {
+  search_free(*search);
+  *search = NULL;
+}
+
+static halt try_merging(counting *self) {
+  job *job = self->search.job;
+  halt halt = search_run_aside(self->merged, self->turn_end / TRIAL_SHARE);
+  if (halt != TURN_OVER && halt != OUT_OF_MEMORY) return halt;
+  survey survey = self->merged->kind->survey(self->merged);
+  if (halt == TURN_OVER && merged_count_gain(self->merged) >= WORTHWHILE_GAIN)
+    give_up(&self->tree);
+  else if (halt == OUT_OF_MEMORY || survey.stored > MAX_TRIAL_STATES ||
+           survey.bytes > memory_available(job->memory))
+    give_up(&self->merged);
+  self->turn_end *= 2;
+  self->trial_due = false;
+  return GO_ON;
+}
+
+static halt run(search *search, worker *worker) {
+  counting *self = (counting *)search;
+  (void)worker;
+  while (self->tree && self->merged) {
+    if (self->trial_due) {
+      TRY(try_merging(self));
+      continue;
+    }
+    halt halt = search_run(self->tree, self->turn_end);
+    if (halt != TURN_OVER) return halt;
+    self->trial_due = true;
+  }
+  return search_run(self->tree ? self->tree : self->merged, NO_BOUND);
+}
+
+static survey look(const search *search) {
+  const counting *self = (const counting *)search;
+  survey total = self->merged ? self->merged->kind->survey(self->merged) : (survey){0};
+  if (self->tree)
+    total = (survey){.bytes = total.bytes + self->tree->kind->survey(self->tree).bytes};
+  return total;
+}
+
+static void close_search(search *search) {
+  search_free(((counting *)search)->tree);
+  search_free(((counting *)search)->merged);
+}
+
+search *count_new(job *job, estimator estimator) {
+  static const search_kind KIND = {run, look, close_search};
+  counting *self = search_new(job, &KIND, sizeof *self);
+  if (!self) return NULL;
+  self->tree = tree_count_new(job, estimator);
+  self->merged = merged_count_new(job, estimator);
+  self->turn_end = job->work + FIRST_TURN;
+  if (self->tree && self->merged) return &self->search;
+  search_free(&self->search);
+  return NULL;
+}

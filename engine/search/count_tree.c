@@ -1,0 +1,253 @@
+/* Counts by walking the whole tree. The order does not matter, so each worker has a plain stack,
+ * from which it expands a block at a time. When one runs dry the stacks are dealt out again.
+ *
+ * First moves that are images of each other are walked once, and counted as often as they occur. */
+#include "base/count.h"
+#include "search/count.h"
+#include "search/trace.h"
+
+enum { BLOCK = 96, SOLO_TURN = 1 << 14, FEWEST_TO_DEAL = 8 };
+
+typedef struct stack {
+  pz_word *states;
+  int64_t *costs, *totals; /* Only under a max_cost. */
+  size_t count;
+  uint64_t solutions;
+  char padding[64]; /* Keeps stacks off each other's cache lines. */
+} stack;
+
+typedef struct tree_count {
+  search search;
+  estimator estimator;
+  bool bounded, begun, shared_out;
+  stack *stacks;
+  size_t stack_count;
+  stack openings;      /* The states after the first move that are not yet walked. */
+  uint32_t *repeats;   /* How many first moves each stands for. */
+  uint32_t multiple;   /* The same for those on the stacks. */
+  uint64_t solo_until; /* Threads cost more than a small tree does. */
+  tally_pool pool;
+  tally total;
+} tree_count;
+
+static halt make_room(const tree_count *self, stack *stack, size_t count) {
+  const job *job = self->search.job;
+  NEED(job->memory, stack->states, (count + 1) * job->words);
+  if (self->bounded) NEED(job->memory, stack->costs, count + 1);
+  return GO_ON;
+}
+
+static void copy_entry(const tree_count *self, stack *to, size_t place, const stack *from,
+                       size_t at) {
+  size_t words = self->search.job->words;
+  words_copy(to->states + place * words, from->states + at * words, words);
+  if (self->bounded) to->costs[place] = from->costs[at];
+}
+
+KERNEL void push_unless_goal(size_t words, stack *stack, size_t base, const pz_successors *next,
+                             const int64_t *goals) {
+  size_t count = next->count, top = base;
+  pz_word *states = stack->states;
+  const pz_word *from = next->states;
+  for (size_t i = 0; i < count; i++) {
+    words_copy(states + top * words, from + i * words, words);
+    top += !goals[i];
+  }
+  for (size_t i = 0, at = base; stack->costs && i < count; i++) {
+    stack->costs[at] = stack->totals[i];
+    at += !goals[i];
+  }
+  stack->solutions += count - (top - base);
+  stack->count = top;
+}
+
+static halt trace_expansion(worker *worker, const stack *stack, size_t base, int64_t cost) {
+  size_t words = worker->job->words;
+  const pz_successors *next = &worker->runner.next;
+  trace_scene scene = {worker->loaded,
+                       cost,
+                       false,
+                       select_range(next->states, words, 0, next->count),
+                       select_range(stack->states, words, 0, 0),
+                       select_range(stack->states, words, 0, 0)};
+  for (size_t at = larger(stack->count, base); at--;) select_one(&scene.frontier, at);
+  return trace(worker, &scene);
+}
+
+static halt expand_top(tree_count *self, worker *worker, stack *stack) {
+  const job *job = worker->job;
+  const pz_successors *next = &worker->runner.next;
+  const int64_t *goals;
+  size_t count = smaller(batch_size(job, BLOCK), stack->count);
+  TRY(worker_allow(worker, &count));
+  size_t base = stack->count - count;
+  int64_t cost = self->bounded ? stack->costs[base] : -1;
+  if (tracing(job)) {
+    NEED(job->memory, worker->loaded, job->words);
+    words_copy(worker->loaded, stack->states + base * job->words, job->words);
+  }
+  TRY(expand(worker, stack->states + base * job->words, count, 0, EXPAND_PRUNED));
+  TRY(count_sift(worker, &self->estimator, self->bounded ? stack->costs + base : NULL,
+                 &stack->totals, &goals));
+  TRY(make_room(self, stack, base + next->count));
+  BY_WORDS(push_unless_goal, job->words, stack, base, next, goals);
+  worker_spend(worker, count);
+  return tracing(job) ? trace_expansion(worker, stack, base, cost) : GO_ON;
+}
+
+/* EXHAUSTED recalls the others, so that their work can be dealt out. */
+static halt walk(void *context, worker *worker) {
+  tree_count *self = context;
+  stack *stack = &self->stacks[worker->number];
+  if (!stack->count) return GO_ON;
+  while (stack->count) TRY(expand_top(self, worker, stack));
+  return self->shared_out ? EXHAUSTED : GO_ON;
+}
+
+/* Every other state goes to the empty stack, so both get some of each depth. */
+static halt deal(tree_count *self, stack *empty) {
+  stack *fullest = self->stacks;
+  for (size_t i = 1; i < self->stack_count; i++)
+    if (self->stacks[i].count > fullest->count) fullest = &self->stacks[i];
+  if (fullest->count < FEWEST_TO_DEAL) return GO_ON;
+  TRY(make_room(self, empty, fullest->count / 2));
+  for (size_t at = 0; at < fullest->count; at++)
+    copy_entry(self, at % 2 ? empty : fullest, at / 2, fullest, at);
+  empty->count = fullest->count / 2;
+  fullest->count -= empty->count;
+  return GO_ON;
+}
+
+static halt add_stacks(tree_count *self) {
+  const job *job = self->search.job;
+  NEED(job->memory, self->stacks, job->worker_count);
+  while (self->stack_count < job->worker_count) self->stacks[self->stack_count++] = (stack){0};
+  return GO_ON;
+}
+
+static halt walk_a_while(tree_count *self) {
+  job *job = self->search.job;
+  bool solo = job->work < self->solo_until;
+  size_t threads = solo ? 1 : crew_hire(job, job->problem, job->allowance.threads);
+  TRY(add_stacks(self));
+  self->shared_out = threads > 1;
+  for (size_t i = 0; i < threads; i++) {
+    if (!self->stacks[i].count) TRY(deal(self, &self->stacks[i]));
+    self->shared_out &= self->stacks[i].count > 0;
+  }
+  uint64_t turn_end = job->turn_end, short_turn = job->work + SOLO_TURN * threads;
+  if (!self->shared_out && job->allowance.threads > 1 && short_turn < turn_end)
+    job->turn_end = short_turn;
+  halt halt = crew_run(job, threads, walk, self);
+  job->turn_end = turn_end;
+  return halt == EXHAUSTED || (halt == TURN_OVER && job->work < turn_end) ? GO_ON : halt;
+}
+
+static halt expand_start(tree_count *self, worker *worker) {
+  job *job = self->search.job;
+  stack *openings = &self->openings;
+  if (!self->begun) {
+    TRY(make_room(self, openings, 1));
+    words_copy(openings->states, job->start, job->words);
+    if (self->bounded) openings->costs[0] = 0;
+    openings->count = 1;
+    uint64_t before = worker->expanded;
+    halt halt = expand_top(self, worker, openings);
+    self->begun = worker->expanded > before;
+    self->total = openings->solutions;
+    self->solo_until = job->work + SOLO_TURN;
+    TRY(halt);
+  }
+  if (self->repeats) return GO_ON;
+  if (!tracing(job))
+    TRY(halt_for(runner_canonical(&worker->runner, openings->states, openings->count)));
+  NEED(job->memory, self->repeats, openings->count + 1);
+  size_t distinct = 0, compared = job->problem->symmetry_count && !self->bounded ? 1024 : 0;
+  for (size_t at = 0; at < openings->count; at++) {
+    size_t same = at < compared ? 0 : distinct;
+    while (same < distinct && !words_equal(openings->states + same * job->words,
+                                           openings->states + at * job->words, job->key_words))
+      same++;
+    if (same == distinct) self->repeats[distinct++] = 0;
+    if (!self->repeats[same]++) copy_entry(self, openings, same, openings, at);
+  }
+  openings->count = distinct;
+  return GO_ON;
+}
+
+/* Adds up what the stacks have found, and gives the first all openings of one multiple. */
+static halt next_openings(tree_count *self) {
+  stack *openings = &self->openings, *first = self->stacks;
+  for (size_t i = 1; i < self->stack_count; i++) {
+    first->solutions += self->stacks[i].solutions;
+    self->stacks[i].solutions = 0;
+  }
+  for (; self->multiple; self->multiple--)
+    if (!tally_add(&self->pool, &self->total, first->solutions)) return OUT_OF_MEMORY;
+  first->solutions = 0;
+  if (!openings->count) return FOUND;
+  TRY(make_room(self, first, openings->count));
+  self->multiple = self->repeats[0];
+  size_t left = 0;
+  for (size_t at = 0; at < openings->count; at++) {
+    if (self->repeats[at] == self->multiple) {
+      copy_entry(self, first, first->count++, openings, at);
+    } else {
+      self->repeats[left] = self->repeats[at];
+      copy_entry(self, openings, left++, openings, at);
+    }
+  }
+  openings->count = left;
+  return GO_ON;
+}
+
+static halt run(search *search, worker *worker) {
+  tree_count *self = (tree_count *)search;
+  job *job = search->job;
+  TRY(add_stacks(self));
+  TRY(expand_start(self, worker));
+  halt halt = GO_ON;
+  while (!halt) {
+    size_t waiting = 0;
+    for (size_t i = 0; i < self->stack_count; i++) waiting += self->stacks[i].count;
+    halt = waiting ? walk_a_while(self) : next_openings(self);
+  }
+  if (halt != FOUND) return halt;
+  text_clear(&job->count);
+  tally_write(&self->pool, self->total, &job->count);
+  return job->count.failed ? OUT_OF_MEMORY : FOUND;
+}
+
+static survey look(const search *search) {
+  const tree_count *self = (const tree_count *)search;
+  survey survey = {0};
+  for (size_t i = 0; i < self->stack_count; i++)
+    survey.bytes += memory_size(self->stacks[i].states);
+  return survey;
+}
+
+static void free_stack(memory *memory, stack *stack) {
+  memory_free(memory, stack->states);
+  memory_free(memory, stack->costs);
+  memory_free(memory, stack->totals);
+}
+
+static void close_search(search *search) {
+  tree_count *self = (tree_count *)search;
+  memory *memory = search->job->memory;
+  for (size_t i = 0; i < self->stack_count; i++) free_stack(memory, &self->stacks[i]);
+  free_stack(memory, &self->openings);
+  memory_free(memory, self->stacks);
+  memory_free(memory, self->repeats);
+  tally_pool_free(&self->pool);
+}
+
+search *tree_count_new(job *job, estimator estimator) {
+  static const search_kind KIND = {run, look, close_search};
+  tree_count *self = search_new(job, &KIND, sizeof *self);
+  if (!self) return NULL;
+  self->estimator = estimator;
+  self->bounded = job->problem->max_cost < INT64_MAX;
+  self->pool.memory = job->memory;
+  return &self->search;
+}

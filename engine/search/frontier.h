@@ -1,0 +1,66 @@
+/* The open and closed states of a best-first search, with the cheapest known way to each. A state
+ * that is reached more cheaply is opened again, so a heuristic need not be consistent. */
+#ifndef SEARCH_FRONTIER_H
+#define SEARCH_FRONTIER_H
+
+#include "search/queue.h"
+#include "search/search.h"
+
+enum { FRONTIER_BATCH = 32 };
+
+typedef struct frontier_style {
+  estimator estimator;
+  double weight;    /* On the estimate; 0 counts as 1. */
+  bool depth_first; /* The latest first, whatever it costs. */
+  bool any_path;    /* A closed state stays closed, unless max_cost calls for the cheaper way. */
+  bool backward;
+} frontier_style;
+
+typedef struct frontier {
+  frontier_style style;
+  store store; /* Keys alone. */
+  queue queue;
+  unsigned flags, tie_shift;
+  bool long_costs;
+  uint64_t expanded;
+
+  /* Closed, and waiting to be expanded. */
+  uint32_t taken[FRONTIER_BATCH];
+  size_t taken_count;
+  int64_t taken_priority;
+
+  /* Reached or improved by the latest expansion, with their whole states. */
+  uint32_t *fresh;
+  pz_word *fresh_states;
+  size_t fresh_count, fresh_queued;
+
+  uint32_t best; /* The lowest estimate so far. */
+  int64_t best_estimate;
+} frontier;
+
+frontier frontier_new(job *job, frontier_style style);
+/* With no job, the memory is freed. */
+void frontier_close(frontier *frontier, job *job);
+
+/* Call at the start of each run: stores the origin, or finishes what a halt cut short. */
+halt frontier_resume(worker *worker, frontier *frontier, const pz_word *origin);
+
+/* Unless some are taken already, takes up to `most` open states of the lowest priority. False if
+ * there are none. */
+bool frontier_take(frontier *frontier, size_t most);
+/* Takes as many as pays: a few while the search is small, so that it hardly overshoots. */
+bool frontier_take_batch(frontier *frontier, const job *job);
+
+/* Loads the taken states into worker->loaded, for frontier_expand(). */
+halt frontier_load(worker *worker, frontier *frontier);
+halt frontier_expand(worker *worker, frontier *frontier);
+
+/* Loads the taken states. If one is a goal, gives the job its path and returns FOUND; otherwise
+ * expands them. */
+halt frontier_seek_goal(worker *worker, frontier *frontier);
+
+int64_t frontier_cost(const frontier *frontier, uint32_t number);
+bool frontier_is_closed(const frontier *frontier, uint32_t number);
+survey frontier_survey(const frontier *frontier);
+
+#endif

@@ -1,0 +1,52 @@
+#include "search/problem.h"
+
+#include "base/speed.h"
+#include "search/table.h"
+#include "tables/patterns.h"
+
+void problem_prepare(problem *problem) {
+  ranking_init(&problem->ranking, &problem->layout);
+}
+
+void problem_release(problem *problem) {
+  backward_table_drop(problem);
+  patterns_release(problem);
+}
+
+static bool is_set(const native_hook *hook) {
+  return hook->moves || hook->question || hook->edit;
+}
+
+void problem_set_native(problem *problem, const pz_hooks *hooks, const void *data) {
+  const native_hook offered[HOOK_COUNT] = {
+      [HOOK_MOVES] = {.moves = hooks->moves},
+      [HOOK_GOAL] = {.question = hooks->goal},
+      [HOOK_HEURISTIC] = {.question = hooks->heuristic},
+      [HOOK_PRUNE] = {.question = hooks->prune},
+      [HOOK_UNSOLVABLE] = {.question = hooks->unsolvable},
+      [HOOK_DERIVE] = {.edit = hooks->derive},
+      [HOOK_SETTLE] = {.edit = hooks->settle},
+  };
+  for (int hook = 0; hook < HOOK_COUNT; hook++) {
+    if (!problem->defined[hook] || !is_set(&offered[hook])) continue;
+    problem->native[hook] = offered[hook];
+    problem->native[hook].data = data;
+  }
+  problem->native_version++;
+}
+
+bool problem_is_native(const problem *problem, hook hook) {
+  return is_set(&problem->native[hook]);
+}
+
+bool successors_reserve(pz_successors *out, memory *memory, size_t words, size_t count) {
+  if (count <= out->capacity) return true;
+  count = larger(count, 2 * out->capacity);
+  if (count > UINT32_MAX / 2 || !RESERVE(memory, out->states, count * words) ||
+      !RESERVE(memory, out->sources, count) ||
+      (out->costs && !RESERVE(memory, out->costs, count)) ||
+      (out->labels && !RESERVE(memory, out->labels, count)))
+    return false;
+  out->capacity = count;
+  return true;
+}

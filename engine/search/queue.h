@@ -1,0 +1,41 @@
+/* A priority queue of state numbers. Priorities close to the first one go in buckets, where a push
+ * or a pop takes constant time; all others go in a binary heap. */
+#ifndef SEARCH_QUEUE_H
+#define SEARCH_QUEUE_H
+
+#include "base/memory.h"
+
+/* Among equal priorities, the lowest tie comes out first, and among those the latest in. */
+enum { QUEUE_TIES = 64 };
+
+/* Starts as (queue){.memory = ...}. */
+typedef struct queue {
+  memory *memory;
+  size_t count;
+
+  bool has_base;
+  int64_t base; /* The priority of the first row. */
+  struct queue_row *rows;
+  size_t row_count, lowest_row;
+  struct queue_chunk *chunks;
+  uint32_t chunk_count, free_chunk;
+
+  struct queue_entry *heap;
+  size_t heap_count;
+  uint32_t arrivals;
+} queue;
+
+/* False, with nothing changed, if memory runs out. */
+bool queue_push(queue *queue, int64_t priority, unsigned tie, uint32_t number);
+
+/* These two need a queue that is not empty. */
+int64_t queue_lowest(const queue *queue);
+uint32_t queue_pop(queue *queue);
+
+/* Calls `visit` for each number, in no particular order. */
+void queue_visit(const queue *queue, void (*visit)(void *context, uint32_t number), void *context);
+
+size_t queue_bytes(const queue *queue);
+void queue_free(queue *queue);
+
+#endif

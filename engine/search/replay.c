@@ -1,0 +1,130 @@
+#include "search/replay.h"
+
+/* Among the latest successors, the first of the cheapest that `matches` marks; or their count. */
+static size_t cheapest(const pz_successors *next, const uint32_t *matches) {
+  size_t best = next->count;
+  for (size_t i = 0; i < next->count; i++)
+    if (matches[i] != NO_STATE &&
+        (best == next->count || (next->costs && next->costs[i] < next->costs[best])))
+      best = i;
+  return best;
+}
+
+static size_t find_equal(worker *worker, const pz_word *states, const pz_word *target) {
+  const job *job = worker->job;
+  for (size_t i = 0; i < worker->runner.next.count; i++)
+    worker->numbers[i] =
+        words_equal(states + i * job->words, target, job->key_words) ? 0 : NO_STATE;
+  return cheapest(&worker->runner.next, worker->numbers);
+}
+
+/* Stores every state that the symmetries, in any combination, make of `target`. */
+static halt gather_family(store *family, worker *worker, const pz_word *target) {
+  const job *job = worker->job;
+  const problem *problem = job->problem;
+  uint32_t number;
+  store_reset(family, (store_shape){.key_words = job->key_words, .words = job->key_words});
+  TRY(reserve(worker, family, 1));
+  store_add(family, target, job->words, 1, &number);
+  for (uint32_t member = 0; member < family->count; member++)
+    for (size_t i = 0; i < problem->symmetry_count; i++) {
+      pz_word *image = worker->loaded;
+      for (size_t word = job->key_words; word < job->words; word++) image[word] = 0;
+      symmetry_apply(&problem->symmetries[i], &problem->layout, store_state(family, member), image);
+      TRY(derive(worker, image, 1));
+      TRY(halt_for(runner_edit(&worker->runner, HOOK_SETTLE, image, 1)));
+      TRY(reserve(worker, family, 1));
+      store_add(family, image, job->words, 1, &number);
+    }
+  return GO_ON;
+}
+
+/* Which of the latest successors stands for `target`: itself, else one with that canonical form,
+ * else any of its family. Under costs the cheapest is wanted, which only the last finds for sure.
+ */
+static halt find_move(replay *replay, worker *worker, const pz_word *target, size_t *choice) {
+  const job *job = worker->job;
+  const pz_successors *next = &worker->runner.next;
+  NEED(job->memory, worker->numbers, next->count + 1);
+  *choice = find_equal(worker, next->states, target);
+  if (!job->problem->symmetry_count || (*choice < next->count && !next->costs)) return GO_ON;
+  NEED(job->memory, worker->loaded, (next->count + 1) * job->words);
+  if (next->count && !next->costs) {
+    words_copy(worker->loaded, next->states, next->count * job->words);
+    TRY(halt_for(runner_canonical(&worker->runner, worker->loaded, next->count)));
+    *choice = find_equal(worker, worker->loaded, target);
+    if (*choice < next->count) return GO_ON;
+  }
+  TRY(gather_family(&replay->store, worker, target));
+  store_find(&replay->store, next->states, job->words, next->count, worker->numbers);
+  *choice = cheapest(next, worker->numbers);
+  return GO_ON;
+}
+
+static halt no_such_move(worker *worker) {
+  const problem *problem = worker->job->problem;
+  if (problem->symmetry_count)
+    return worker_fail(worker, "the solution does not replay: a declared symmetry is none, or the "
+                               "moves are not as declared; `engine check` finds which");
+  if (problem->reversible) return not_reversible(worker);
+  return worker_fail(worker, "the solution does not replay: `moves` gave different results for one "
+                             "position; `engine check` looks for the cause");
+}
+
+static halt follow(replay *replay, worker *worker) {
+  const job *job = worker->job;
+  const pz_successors *next = &worker->runner.next;
+  size_t words = job->words, choice;
+  TRY(expand(worker, replay->position, 1, 0, EXPAND_LABELS));
+  TRY(find_move(replay, worker, job->path + replay->followed * words, &choice));
+  if (choice == next->count) return no_such_move(worker);
+  int64_t cost = next->costs ? next->costs[choice] : 1;
+  pz_word *reached = replay->position + words;
+  words_copy(reached, next->states + choice * words, words);
+  if (job->problem->defined[HOOK_STEPS]) {
+    TRY(replay_steps(replay, worker, reached, cost));
+  } else {
+    NEED(job->memory, replay->moves, replay->move_count + 1);
+    NEED(job->memory, replay->states, (replay->move_count + 2) * words);
+    replay->moves[replay->move_count++] = (solution_move){next->labels[choice], (uint32_t)choice};
+    words_copy(replay->states + replay->move_count * words, reached, words);
+  }
+  words_copy(replay->position, reached, words);
+  replay->cost = cost < INT64_MAX - replay->cost ? replay->cost + cost : INT64_MAX;
+  replay->followed++;
+  return GO_ON;
+}
+
+halt replay_path(replay *replay, worker *worker, const pz_word *real_start) {
+  const job *job = worker->job;
+  if (!replay->followed) {
+    NEED(job->memory, replay->states, job->words);
+    NEED(job->memory, replay->position, 2 * job->words);
+    words_copy(replay->states, real_start, job->words);
+    words_copy(replay->position, job->problem->defined[HOOK_STEPS] ? job->start : real_start,
+               job->words);
+    replay->store.memory = job->memory;
+    replay->move_count = 0;
+    replay->cost = 0;
+    replay->followed = 1;
+  }
+  /* A move is never left half done, so a pause has to wait until it ends. */
+  double pause_at = job->allowance.pause_at;
+  while (replay->followed < job->path_length) {
+    if (replay->followed % 16 == 0 || job->problem->defined[HOOK_STEPS]) TRY(worker_poll(worker));
+    worker->has_begun = true;
+    worker->job->allowance.pause_at = 0;
+    halt halt = follow(replay, worker);
+    worker->job->allowance.pause_at = pause_at;
+    TRY(halt);
+  }
+  return GO_ON;
+}
+
+void replay_free(replay *replay, memory *memory) {
+  memory_free(memory, replay->states);
+  memory_free(memory, replay->moves);
+  memory_free(memory, replay->position);
+  if (replay->store.memory) store_free(&replay->store);
+  *replay = (struct replay){0};
+}

@@ -1,0 +1,26 @@
+/* Turns the path that a search found into moves that a player can make from the real start. The
+ * path's states may be images of the real ones, and its moves may each be several steps. */
+#ifndef SEARCH_REPLAY_H
+#define SEARCH_REPLAY_H
+
+#include "search/job.h"
+
+typedef struct replay {
+  size_t followed; /* States of the path. */
+  pz_word *states; /* One more than there are moves. */
+  solution_move *moves;
+  size_t move_count;
+  int64_t cost;
+
+  pz_word *position; /* Where the moves so far lead, settled; then room for the next. */
+  store store;
+} replay;
+
+/* Goes on from where it was halted. Set `followed` to 0 to begin afresh. */
+halt replay_path(replay *replay, worker *worker, const pz_word *real_start);
+void replay_free(replay *replay, memory *memory);
+
+/* Adds the fewest steps that cost `cost` and lead to a position that settles as `target`. */
+halt replay_steps(replay *replay, worker *worker, const pz_word *target, int64_t cost);
+
+#endif

@@ -1,0 +1,307 @@
+#include "search/strategy.h"
+
+#include "search/table.h"
+#include "tables/patterns.h"
+
+enum {
+  NO_TIER = -1,
+  PROBE_NODES = 1024,
+  CLIMBING_TURN = 1 << 18,
+  CACHE_LOOK_INTERVAL = 1 << 21,
+  NODES_A_TABLE_STATE = 3 /* Expansions that take as long as building one entry. */
+};
+
+/* Beyond this many ranks, storing the whole space is out of the question. */
+static const uint64_t VAST = (uint64_t)1 << 32;
+
+/* IDA* pays for every path to a state, so it needs most successors to be new. */
+static const double TREE_LIKE = 0.6;
+
+static bool runs_backwards(const problem *problem) {
+  return problem->reversible && problem->goal_is_state;
+}
+
+const char *strategy_refusal(const problem *problem, const solver_options *options) {
+  pz_algorithm algorithm = options->algorithm;
+  bool backwards = algorithm == PZ_ALGORITHM_BIDIRECTIONAL || algorithm == PZ_ALGORITHM_TABLE;
+  if (options->census) return NULL;
+  if (problem->counting && algorithm != PZ_ALGORITHM_AUTO && algorithm != PZ_ALGORITHM_DFS)
+    return "this puzzle counts its solutions, which only the algorithms auto and dfs do";
+  if (algorithm == PZ_ALGORITHM_BFS && problem->weighted)
+    return "bfs needs every move to cost 1, and this puzzle is weighted; use dijkstra or astar";
+  if (backwards && !problem->reversible)
+    return "a search from the goal needs rules that are declared reversible";
+  if (backwards && !problem->goal_is_state)
+    return "a search from the goal needs a goal that is one state: a table with every field";
+  if (options->weight > 1 && algorithm != PZ_ALGORITHM_AUTO && algorithm != PZ_ALGORITHM_ASTAR &&
+      algorithm != PZ_ALGORITHM_BEAM)
+    return "a weight applies only to the algorithms astar and beam";
+  return options->heuristic == PZ_HEURISTIC_TABLES ? patterns_refusal(problem) : NULL;
+}
+
+survey strategy_survey(const strategy *strategy) {
+  survey earlier = strategy->earlier;
+  if (!strategy->search) return earlier;
+  survey now = strategy->search->kind->survey(strategy->search);
+  if (earlier.stored > now.stored) now.stored = earlier.stored;
+  if (earlier.bytes > now.bytes) now.bytes = earlier.bytes;
+  if (earlier.lower_bound > now.lower_bound) now.lower_bound = earlier.lower_bound;
+  return now;
+}
+
+static void choose(strategy *strategy, pz_algorithm algorithm, const char *reason) {
+  strategy->earlier = strategy_survey(strategy);
+  strategy->earlier.best = NULL;
+  search_free(strategy->search);
+  strategy->search = NULL;
+  strategy->algorithm = algorithm;
+  strategy->reason = reason;
+}
+
+/* ---- The first choice ---- */
+
+static uint64_t memory_limit(const job *job) {
+  return atomic_load(&job->memory->limit);
+}
+
+/* The table may grow as earlier cases have earned it, and to the end once that is within reach. */
+static uint64_t table_allowance(const job *job) {
+  const problem *problem = job->problem;
+  if (problem->searches < 2 || problem->table_failed || job->allowance.node_limit) return 0;
+  uint64_t ranks = problem->ranking.size;
+  uint64_t earned = ranks && problem->work >= ranks / 16 ? NO_BOUND : problem->work / 8;
+  uint64_t fitting = memory_limit(job) / 3 / (job->words * sizeof(pz_word) + 24);
+  return earned < fitting ? earned : fitting;
+}
+
+static void choose_two_way(strategy *strategy) {
+  static const char BOTH_ENDS[] = "moves are reversible and the goal is one state";
+  const problem *problem = strategy->job->problem;
+  if (problem->weighted && problem->shared) {
+    choose(strategy, PZ_ALGORITHM_TABLE, "the cases share one goal");
+    return;
+  }
+  strategy->table_states = problem->weighted ? 0 : table_allowance(strategy->job);
+  if (strategy->table_states)
+    choose(strategy, PZ_ALGORITHM_TABLE, "enough cases share one goal to repay a table");
+  else
+    choose(strategy, PZ_ALGORITHM_BIDIRECTIONAL, BOTH_ENDS);
+}
+
+static void choose_first(strategy *strategy) {
+  const job *job = strategy->job;
+  const problem *problem = job->problem;
+  const solver_options *options = &job->options;
+  bool script = strategy->estimator.script, tables = strategy->climbing;
+  bool vast = !problem->ranking.size || problem->ranking.size > VAST;
+  bool asked = options->heuristic == PZ_HEURISTIC_TABLES ||
+               (options->heuristic == PZ_HEURISTIC_SCRIPT && script);
+  bool two_way_suits =
+      !(script || tables) || (!asked && !vast && !problem->weighted && (problem->shared || tables));
+  if (problem->counting) {
+    choose(strategy, PZ_ALGORITHM_DFS, "the puzzle counts its solutions");
+  } else if (options->weight > 1) {
+    choose(strategy, PZ_ALGORITHM_ASTAR, "a weight was given");
+  } else if (runs_backwards(problem) && two_way_suits && !options->trace) {
+    choose_two_way(strategy);
+  } else if (script || (tables && (asked || !options->trace))) {
+    strategy->probing = problem->pieces.field && vast && !problem->weighted && !options->trace;
+    choose(strategy, PZ_ALGORITHM_ASTAR,
+           script ? "the puzzle has a heuristic" : "the puzzle names its pieces");
+  } else if (problem->weighted) {
+    choose(strategy, PZ_ALGORITHM_DIJKSTRA, "moves have costs and there is no heuristic");
+  } else {
+    choose(strategy, PZ_ALGORITHM_BFS, "every move costs 1 and there is no heuristic");
+  }
+}
+
+static bool is_informed(pz_algorithm algorithm) {
+  return algorithm >= PZ_ALGORITHM_ASTAR;
+}
+
+/* A search from the goal never reaches a start that `prune` rejects, and would itself set out from
+ * a goal that no move may reach. */
+static halt allow_for_pruning(strategy *strategy, worker *worker) {
+  const job *job = strategy->job;
+  const int64_t *pruned;
+  if (!job->problem->defined[HOOK_PRUNE]) return GO_ON;
+  TRY(ask(worker, HOOK_PRUNE, job->problem->goal, 1, &pruned));
+  if (*pruned) return EXHAUSTED;
+  TRY(ask(worker, HOOK_PRUNE, job->start, 1, &pruned));
+  if (*pruned) strategy->algorithm = PZ_ALGORITHM_BIDIRECTIONAL;
+  return GO_ON;
+}
+
+static void begin(strategy *strategy) {
+  const solver_options *options = &strategy->job->options;
+  const problem *problem = strategy->job->problem;
+  pz_heuristic heuristic = options->heuristic;
+  bool may_use_tables = heuristic == PZ_HEURISTIC_TABLES || heuristic == PZ_HEURISTIC_AUTO;
+  strategy->estimator.script = problem->defined[HOOK_HEURISTIC] &&
+                               (heuristic == PZ_HEURISTIC_AUTO || heuristic == PZ_HEURISTIC_SCRIPT);
+  strategy->climbing = may_use_tables && problem->pieces.field && !patterns_refusal(problem);
+  strategy->tier = strategy->tier_wanted = NO_TIER;
+  strategy->top_tier = PATTERN_TIERS - 1;
+  strategy->table_states = NO_BOUND;
+  if (options->algorithm == PZ_ALGORITHM_AUTO && !options->census)
+    choose_first(strategy);
+  else
+    choose(strategy, options->census ? PZ_ALGORITHM_BFS : options->algorithm, "");
+  strategy->climbing &= is_informed(strategy->algorithm);
+  if (strategy->climbing && heuristic == PZ_HEURISTIC_TABLES) strategy->tier_wanted = 0;
+}
+
+static search *open_search(const strategy *strategy) {
+  job *job = strategy->job;
+  if (job->options.census) return census_new(job);
+  if (job->problem->counting) return count_new(job, strategy->estimator);
+  switch (strategy->algorithm) {
+  case PZ_ALGORITHM_BIDIRECTIONAL:
+    return job->problem->weighted ? weighted_bidirectional_new(job) : bidirectional_new(job);
+  case PZ_ALGORITHM_TABLE: return table_search_new(job, strategy->table_states);
+  case PZ_ALGORITHM_DIJKSTRA: return astar_new(job, (estimator){0}, 1);
+  case PZ_ALGORITHM_ASTAR: return astar_new(job, strategy->estimator, job->options.weight);
+  case PZ_ALGORITHM_IDASTAR:
+    return idastar_new(job, strategy->estimator, strategy->earlier.lower_bound, job->expanded);
+  case PZ_ALGORITHM_DFS: return dfs_new(job, strategy->estimator);
+  case PZ_ALGORITHM_BEAM: return beam_new(job, strategy->estimator);
+  default: return bfs_new(job);
+  }
+}
+
+/* ---- Pattern databases ---- */
+
+/* Picks the largest tier that has been earned. IDA* also takes any that is there for free, and
+ * counts the work of earlier cases. */
+static void consider_tables(strategy *strategy) {
+  job *job = strategy->job;
+  bool same_path = strategy->algorithm == PZ_ALGORITHM_IDASTAR;
+  bool look = same_path && job->expanded >= strategy->next_cache_look;
+  if (look) strategy->next_cache_look = job->expanded + CACHE_LOOK_INTERVAL;
+  uint64_t work = job->expanded + (same_path ? job->problem->work : 0);
+  for (int tier = strategy->top_tier; tier > strategy->tier && tier > strategy->tier_wanted;
+       tier--) {
+    pattern_needs needs = patterns_needs(job->problem, tier);
+    if (!needs.states || needs.bytes > memory_limit(job) / 2) continue;
+    bool earned = work / NODES_A_TABLE_STATE >= needs.states && !job->allowance.node_limit;
+    if (earned || (same_path && patterns_at_hand(job, tier, look))) strategy->tier_wanted = tier;
+  }
+}
+
+static halt take_tables(strategy *strategy, worker *worker) {
+  const job *job = strategy->job;
+  estimator estimator = {0};
+  halt halt = patterns_provide(worker, strategy->tier_wanted, &estimator.patterns);
+  bool optional = strategy->tier > NO_TIER || job->options.heuristic != PZ_HEURISTIC_TABLES;
+  if (halt == OUT_OF_MEMORY && optional && !job->allowance.crowded) {
+    patterns_abandon(job->problem);
+    strategy->top_tier = strategy->tier_wanted - 1;
+    strategy->tier_wanted = strategy->tier;
+    return GO_ON;
+  }
+  TRY(halt);
+  if (strategy->estimator.script) {
+    const int64_t *estimates;
+    TRY(estimate(worker, &estimator, job->start, 1, INT64_MAX, &estimates));
+    int64_t by_tables = *estimates;
+    TRY(ask(worker, HOOK_HEURISTIC, job->start, 1, &estimates));
+    estimator.script = *estimates > by_tables;
+  }
+  choose(strategy, strategy->algorithm, strategy->reason);
+  strategy->estimator = estimator;
+  strategy->tier = strategy->tier_wanted;
+  return GO_ON;
+}
+
+/* ---- Changing course ---- */
+
+static void end_probe(strategy *strategy) {
+  const job *job = strategy->job;
+  uint64_t stored = strategy_survey(strategy).stored;
+  strategy->probing = false;
+  /* One successor of each state is the state that it came from. */
+  if ((double)stored >= TREE_LIKE * (double)(job->generated - job->expanded))
+    choose(strategy, PZ_ALGORITHM_IDASTAR,
+           "the space is vast, and few paths lead to the same state");
+}
+
+/* False if the halt stands. */
+static bool change_course(strategy *strategy, halt halt) {
+  job *job = strategy->job;
+  bool free_hand = job->options.algorithm == PZ_ALGORITHM_AUTO && !job->options.census;
+  bool on_table = free_hand && strategy->algorithm == PZ_ALGORITHM_TABLE && !job->problem->weighted;
+  if (halt == OUT_OF_MEMORY && on_table) job->problem->table_failed = true;
+  if (on_table && (halt == TURN_OVER || halt == OUT_OF_MEMORY)) {
+    choose(strategy, PZ_ALGORITHM_BIDIRECTIONAL, "the shared table does not reach this case");
+    strategy->earlier = (survey){0};
+    if (halt == OUT_OF_MEMORY) backward_table_drop(job->problem);
+    return true;
+  }
+  if (halt == TURN_OVER && strategy->probing) end_probe(strategy);
+  if (halt == TURN_OVER) return true;
+
+  bool stores = strategy->algorithm == PZ_ALGORITHM_ASTAR ||
+                strategy->algorithm == PZ_ALGORITHM_BIDIRECTIONAL;
+  bool has_estimate = strategy->estimator.script || strategy->estimator.patterns;
+  /* With little stored, it is not this search that has used up the memory. */
+  if (halt != OUT_OF_MEMORY || !free_hand || !stores || !has_estimate || job->allowance.crowded ||
+      job->options.weight > 1 || strategy_survey(strategy).stored < PROBE_NODES)
+    return false;
+  strategy->probing = false;
+  choose(strategy, PZ_ALGORITHM_IDASTAR, "storing states ran short of memory");
+  return true;
+}
+
+/* Turns end at set node counts, so that pauses have no say in what is chosen. */
+static void begin_turn(strategy *strategy) {
+  const job *job = strategy->job;
+  bool first = !job->expanded;
+  if (strategy->climbing && !strategy->probing && !first) consider_tables(strategy);
+  strategy->turn_end = !strategy->climbing && !strategy->probing ? NO_BOUND
+                       : first                                   ? PROBE_NODES
+                                                                 : job->expanded + CLIMBING_TURN;
+}
+
+halt strategy_run(strategy *strategy, worker *worker) {
+  job *job = strategy->job;
+  if (strategy->algorithm == PZ_ALGORITHM_AUTO) begin(strategy);
+  for (;;) {
+    if (!strategy->turn_end) begin_turn(strategy);
+    if (strategy->tier_wanted > strategy->tier) TRY(take_tables(strategy, worker));
+    if (!strategy->search) {
+      if (strategy->algorithm == PZ_ALGORITHM_TABLE ||
+          strategy->algorithm == PZ_ALGORITHM_BIDIRECTIONAL)
+        TRY(allow_for_pruning(strategy, worker));
+      strategy->search = open_search(strategy);
+      if (!strategy->search) return OUT_OF_MEMORY;
+    }
+    uint64_t end = strategy->turn_end, left = end > job->expanded ? end - job->expanded : 0;
+    halt halt = search_run(strategy->search, end == NO_BOUND ? end : job->work + left);
+    if (!change_course(strategy, halt)) return halt;
+    strategy->turn_end = 0;
+  }
+}
+
+const char *algorithm_name(pz_algorithm algorithm) {
+  static const char NAMES[][16] = {"auto",  "bfs",     "bidirectional", "table", "dijkstra",
+                                   "astar", "idastar", "dfs",           "beam"};
+  return NAMES[algorithm];
+}
+
+void strategy_describe(const strategy *strategy, pz_stats *stats) {
+  bool informed = is_informed(strategy->algorithm),
+       building = strategy->tier_wanted > strategy->tier;
+  stats->algorithm = algorithm_name(strategy->algorithm);
+  stats->reason = strategy->reason;
+  stats->heuristic = strategy->estimator.patterns             ? "tables"
+                     : informed && strategy->estimator.script ? "script"
+                                                              : "none";
+  stats->activity = building ? "building tables" : "searching";
+  stats->fraction = building ? patterns_progress(strategy->job->problem) : -1;
+}
+
+void strategy_close(strategy *strategy) {
+  if (strategy->tier_wanted > strategy->tier) patterns_pause(strategy->job->problem);
+  search_free(strategy->search);
+  strategy->search = NULL;
+}

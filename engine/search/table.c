@@ -1,0 +1,184 @@
+#include "search/table.h"
+
+#include "search/frontier.h"
+#include "search/trace.h"
+
+enum { BATCH = 64 };
+
+/* A state's first move that leads a layer nearer to the goal. It is known once the state has been
+ * expanded. */
+typedef struct way_on {
+  uint32_t next; /* NO_STATE at the goal. */
+  uint32_t choice;
+  const char *label;
+} way_on;
+
+struct backward_table {
+  bool weighted;
+  frontier frontier; /* With costs. */
+  store store;       /* Without: breadth first, and each note is a way_on. */
+  uint32_t head, layer_start, layer_end;
+  int64_t depth;
+  bool overflowed;
+};
+
+typedef struct table_search {
+  search search;
+  uint64_t most_states;
+} table_search;
+
+static store *store_of(backward_table *table) {
+  return table->weighted ? &table->frontier.store : &table->store;
+}
+
+static size_t bytes_of(const backward_table *table) {
+  return table->weighted ? frontier_survey(&table->frontier).bytes : store_bytes(&table->store);
+}
+
+void backward_table_drop(problem *problem) {
+  backward_table *table = problem->table;
+  if (!table) return;
+  if (table->weighted)
+    frontier_close(&table->frontier, NULL);
+  else
+    store_free(&table->store);
+  memory_free(problem->memory, table);
+  problem->table = NULL;
+}
+
+static halt open_table(worker *worker) {
+  job *job = worker->job;
+  problem *problem = job->problem;
+  backward_table *table = problem->table;
+  if (!table) {
+    table = problem->table = memory_new(job->memory, sizeof *table);
+    if (!table) return OUT_OF_MEMORY;
+    table->weighted = problem->weighted;
+    if (table->weighted)
+      table->frontier = frontier_new(job, (frontier_style){.backward = true});
+    else
+      table->store = job_take_store(job, job->words, sizeof(way_on), false);
+  }
+  if (table->weighted) return frontier_resume(worker, &table->frontier, problem->goal);
+  if (table->store.count) return GO_ON;
+  TRY(reserve(worker, &table->store, 1));
+  store_add(&table->store, problem->goal, job->words, 1, &(uint32_t){0});
+  table->layer_end = 1;
+  return check_store(worker, &table->store);
+}
+
+/* Goes backwards, so that the first of several ways is the one that stays. */
+static halt note_ways(worker *worker, backward_table *table, size_t count) {
+  const pz_successors *next = &worker->runner.next;
+  way_on *ways = table->store.notes;
+  size_t end = next->count;
+  for (uint32_t state = table->head + (uint32_t)count; state-- > table->head;) {
+    size_t way = SIZE_MAX;
+    for (; end && next->sources[end - 1] == state; end--)
+      way = worker->numbers[end - 1] < table->layer_start ? end - 1 : way;
+    if (way != SIZE_MAX)
+      ways[state] = (way_on){worker->numbers[way], (uint32_t)(way - end), next->labels[way]};
+    else if (state)
+      return not_reversible(worker);
+    else
+      ways[state] = (way_on){.next = NO_STATE};
+  }
+  return GO_ON;
+}
+
+static halt grow_layer(worker *worker, backward_table *table) {
+  const job *job = worker->job;
+  const pz_successors *next = &worker->runner.next;
+  store *store = &table->store;
+  if (table->head == table->layer_end) {
+    table->layer_start = table->layer_end;
+    table->layer_end = store->count;
+    table->depth++;
+  }
+  if (table->head == store->count || table->depth > job->problem->max_cost) return EXHAUSTED;
+  uint32_t first = table->head, before = store->count;
+  size_t count = smaller(batch_size(job, BATCH), table->layer_end - first);
+  TRY(worker_allow(worker, &count));
+  TRY(expand(worker, store_state(store, first), count, first,
+             EXPAND_LABELS | EXPAND_PRUNED | EXPAND_CANONICAL));
+  NEED(job->memory, worker->numbers, next->count + 1);
+  TRY(reserve(worker, store, next->count));
+  store_add(store, next->states, job->words, next->count, worker->numbers);
+  TRY(check_store(worker, store));
+  TRY(note_ways(worker, table, count));
+  worker_spend(worker, count);
+  table->head += (uint32_t)count;
+  return tracing(job) ? trace_layered(worker, store, first, before, table->depth, true) : GO_ON;
+}
+
+static halt grow_frontier(worker *worker, backward_table *table) {
+  table->overflowed |= worker->job->overflowed;
+  worker->job->overflowed = table->overflowed;
+  if (!frontier_take_batch(&table->frontier, worker->job)) return EXHAUSTED;
+  TRY(frontier_load(worker, &table->frontier));
+  return frontier_expand(worker, &table->frontier);
+}
+
+KERNEL halt follow_ways(size_t words, job *job, const backward_table *table, uint32_t number) {
+  const way_on *ways = table->store.notes;
+  NEED(job->memory, job->path, ((size_t)table->depth + 1) * words);
+  NEED(job->memory, job->moves, (size_t)table->depth + 1);
+  size_t length = 0;
+  for (; number != NO_STATE; number = ways[number].next, length++) {
+    words_copy(job->path + length * words, table->store.states + number * words, words);
+    job->moves[length] = (solution_move){ways[number].label, ways[number].choice};
+  }
+  const problem *problem = job->problem;
+  job->path_length = length;
+  job->cost = (int64_t)length - 1;
+  job->path_is_real = !problem->symmetry_count && !problem->defined[HOOK_PRUNE] &&
+                      !problem->defined[HOOK_SETTLE] && !problem->defined[HOOK_STEPS];
+  return FOUND;
+}
+
+static halt read_path(job *job, const backward_table *table, uint32_t number) {
+  if (!table->weighted) return BY_WORDS(follow_ways, job->words, job, table, number);
+  job->path_length = 0;
+  TRY(path_add_ancestry(job, &table->frontier.store, number));
+  job->cost = frontier_cost(&table->frontier, number);
+  return FOUND;
+}
+
+static halt run(search *search, worker *worker) {
+  job *job = search->job;
+  TRY(open_table(worker));
+  backward_table *table = job->problem->table;
+  store *store = store_of(table);
+  for (uint32_t number = NO_STATE;;) {
+    if (number == NO_STATE) {
+      TRY(reserve(worker, store, 0));
+      TRY(load_canonical(worker, job->start));
+      store_find(store, worker->loaded, job->words, 1, &number);
+    }
+    if (number != NO_STATE &&
+        (table->weighted ? frontier_is_closed(&table->frontier, number) : number < table->head))
+      return read_path(job, table, number);
+    bool spent = !table->weighted && table->head == store->count;
+    if (!spent && store->count >= ((table_search *)search)->most_states) return TURN_OVER;
+    TRY(table->weighted ? grow_frontier(worker, table) : grow_layer(worker, table));
+  }
+}
+
+static survey look(const search *search) {
+  backward_table *table = search->job->problem->table;
+  if (!table) return (survey){0};
+  return (survey){store_of(table)->count, bytes_of(table),
+                  table->weighted ? table->frontier.taken_priority : table->depth, NULL};
+}
+
+static void close_search(search *search) {
+  (void)search;
+}
+
+search *table_search_new(job *job, uint64_t most_states) {
+  static const search_kind KIND = {run, look, close_search};
+  table_search *self = search_new(job, &KIND, sizeof *self);
+  if (!self) return NULL;
+  self->most_states = most_states;
+  return &self->search;
+}

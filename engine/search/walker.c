@@ -1,0 +1,245 @@
+#include "search/walker.h"
+
+#include "search/trace.h"
+
+enum { PATH_SLOTS = 4096 };
+
+walker walker_new(memory *memory) {
+  return (walker){.memory = memory, .best_estimate = INT64_MAX};
+}
+
+static halt make_room(walker *walker, const job *job, size_t states) {
+  if (states >= UINT32_MAX) return OUT_OF_MEMORY;
+  NEED(job->memory, walker->states, (states + 1) * job->words);
+  NEED(job->memory, walker->parents, states + 1);
+  if (job->problem->weighted) NEED(job->memory, walker->costs, states + 1);
+  NEED(job->memory, walker->levels, walker->level_count + 1);
+  return GO_ON;
+}
+
+static halt begin(walker *walker, const job *job, uint32_t first, uint32_t end, int64_t depth) {
+  walker->level_count = 0;
+  NEED(job->memory, walker->best, job->words);
+  TRY(make_room(walker, job, end));
+  walker->levels[walker->level_count++] = (level){first, first, end, 0, 0};
+  walker->first_depth = depth;
+  walker->next_bound = INT64_MAX;
+  walker->expanded = walker->generated = 0;
+  return GO_ON;
+}
+
+halt walker_start(walker *walker, const job *job, const walk_plan *plan) {
+  if (plan->block == 1 && !walker->on_path) {
+    walker->on_path = memory_new(job->memory, PATH_SLOTS * sizeof *walker->on_path);
+    if (!walker->on_path) return OUT_OF_MEMORY;
+  }
+  TRY(begin(walker, job, 0, 1, 0));
+  words_copy(walker->states, job->start, job->words);
+  walker->parents[0] = 0;
+  if (walker->costs) walker->costs[0] = 0;
+  return GO_ON;
+}
+
+halt walker_branch(walker *walker, const job *job, const struct walker *trunk, uint32_t first,
+                   uint32_t count) {
+  size_t words = job->words;
+  TRY(begin(walker, job, count, 2 * count, (int64_t)trunk->level_count - 1));
+  for (uint32_t i = 0; i < count; i++) {
+    words_copy(walker->states + i * words, trunk->states + trunk->parents[first + i] * words,
+               words);
+    words_copy(walker->states + (count + i) * words, trunk->states + (first + i) * words, words);
+    walker->parents[i] = walker->parents[count + i] = i;
+  }
+  return GO_ON;
+}
+
+/* Moves the successors that do not undo the last move to the place of the next level. */
+KERNEL size_t drop_undoing(size_t key_words, size_t words, walker *walker,
+                           const pz_successors *next, size_t end) {
+  const pz_word *from = next->states;
+  const uint32_t *sources = next->sources;
+  pz_word *states = walker->states;
+  uint32_t *parents = walker->parents;
+  size_t kept = end;
+  for (size_t i = 0, count = next->count; i < count; i++) {
+    uint32_t source = sources[i];
+    bool undoes = words_equal(from + i * words, states + parents[source] * words, key_words);
+    words_copy(states + kept * words, from + i * words, words);
+    parents[kept] = source;
+    kept += !undoes;
+  }
+  return kept - end;
+}
+
+/* Keeps those whose estimate is at most `slack`. The loop also finds the least one beyond that:
+ * the others wrap round to huge numbers. */
+KERNEL size_t drop_distant(size_t words, walker *walker, size_t end, size_t count,
+                           const int64_t *estimates, int64_t slack, uint64_t *least_excess) {
+  pz_word *states = walker->states + end * words;
+  uint32_t *parents = walker->parents + end;
+  uint64_t least = UINT64_MAX;
+  size_t kept = 0;
+  for (size_t i = 0; i < count; i++) {
+    uint64_t excess = (uint64_t)estimates[i] - (uint64_t)slack - 1;
+    least = excess < least ? excess : least;
+    words_copy(states + kept * words, states + i * words, words);
+    parents[kept] = parents[i];
+    kept += estimates[i] <= slack;
+  }
+  *least_excess = least;
+  return kept;
+}
+
+static void note_beyond(walker *walker, int64_t cost, int64_t estimate) {
+  if (estimate == PZ_DEAD_END) return;
+  if (estimate >= INT64_MAX - cost)
+    walker->overflowed = true;
+  else if (cost + estimate < walker->next_bound)
+    walker->next_bound = cost + estimate;
+}
+
+static void note_best(walker *walker, size_t words, const pz_word *state, int64_t estimate) {
+  if (estimate >= walker->best_estimate) return;
+  walker->best_estimate = estimate;
+  words_copy(walker->best, state, words);
+}
+
+static halt sift_block(walker *walker, worker *worker, const walk_plan *plan, size_t end,
+                       size_t *kept) {
+  const job *job = worker->job;
+  int64_t cost = walker->first_depth + (int64_t)walker->level_count, slack = plan->bound - cost;
+  size_t count =
+      BY_SIZE(drop_undoing, job->key_words, job->words, walker, &worker->runner.next, end);
+  const pz_word *states = walker->states + end * job->words;
+  const int64_t *estimates;
+  TRY(estimate(worker, &plan->estimator, states, count, slack, &estimates));
+  for (size_t i = 0; slack < walker->best_estimate && i < count; i++)
+    if (estimates[i] <= slack) note_best(walker, job->words, states + i * job->words, estimates[i]);
+  uint64_t excess;
+  *kept = BY_WORDS(drop_distant, job->words, walker, end, count, estimates, slack, &excess);
+  if (*kept < count) note_beyond(walker, cost, (int64_t)(excess + (uint64_t)slack + 1));
+  return GO_ON;
+}
+
+static uint32_t slot_of(const job *job, const pz_word *state) {
+  return (uint32_t)(hash_key(state, job->key_words) % PATH_SLOTS);
+}
+
+static bool is_on_path(const walker *walker, const job *job, const pz_word *state,
+                       uint32_t source) {
+  if (words_equal(state, walker->states + source * job->words, job->key_words)) return true;
+  for (uint32_t at = walker->on_path[slot_of(job, state)]; at;
+       at = walker->levels[at - 1].shadowed) {
+    uint32_t forebear = walker->parents[walker->levels[at - 1].begin];
+    if (words_equal(state, walker->states + forebear * job->words, job->key_words)) return true;
+  }
+  return false;
+}
+
+static halt sift_singly(walker *walker, worker *worker, const walk_plan *plan, size_t end,
+                        size_t *kept) {
+  const job *job = worker->job;
+  const pz_successors *next = &worker->runner.next;
+  size_t words = job->words, count = 0;
+  pz_word *states = walker->states + end * words;
+  for (size_t i = 0; i < next->count; i++) {
+    if (is_on_path(walker, job, next->states + i * words, next->sources[i])) continue;
+    if (next->costs) {
+      int64_t before = walker->costs[next->sources[i]];
+      walker->overflowed |= next->costs[i] >= INT64_MAX - before;
+      if (next->costs[i] >= INT64_MAX - before) continue;
+      walker->costs[end + count] = before + next->costs[i];
+    }
+    walker->parents[end + count] = next->sources[i];
+    words_copy(states + count++ * words, next->states + i * words, words);
+  }
+  const int64_t *estimates;
+  TRY(estimate(worker, &plan->estimator, states, count, INT64_MAX, &estimates));
+  *kept = 0;
+  for (size_t i = 0; i < count; i++) {
+    int64_t cost = next->costs ? walker->costs[end + i] : (int64_t)walker->level_count;
+    if (estimates[i] > plan->bound - cost) {
+      note_beyond(walker, cost, estimates[i]);
+      continue;
+    }
+    note_best(walker, words, states + i * words, estimates[i]);
+    if (next->costs) walker->costs[end + *kept] = cost;
+    words_copy(states + (*kept)++ * words, states + i * words, words);
+  }
+  return GO_ON;
+}
+
+static void push_level(walker *walker, const job *job, size_t count, bool singly) {
+  uint32_t begin = walker->levels[walker->level_count - 1].end;
+  level *added = &walker->levels[walker->level_count++];
+  *added = (level){begin, begin, begin + (uint32_t)count, 0, 0};
+  if (!singly) return;
+  added->slot = slot_of(job, walker->states + walker->parents[begin] * job->words);
+  added->shadowed = walker->on_path[added->slot];
+  walker->on_path[added->slot] = (uint32_t)walker->level_count;
+}
+
+static halt trace_expansion(const walker *walker, worker *worker, uint32_t number, size_t end,
+                            size_t kept) {
+  size_t words = worker->job->words;
+  selection none = select_range(walker->states, words, 0, 0);
+  trace_scene scene = {walker->states + number * words,
+                       0,
+                       false,
+                       select_range(walker->states, words, end, end + kept),
+                       none,
+                       none};
+  for (size_t depth = walker->level_count; depth--;)
+    for (uint32_t at = walker->levels[depth].next; at < walker->levels[depth].end; at++)
+      select_one(&scene.frontier, at);
+  for (size_t depth = 0; depth < walker->level_count - (kept > 0); depth++)
+    select_one(&scene.visited, walker->levels[depth].next - 1);
+  scene.cost = walker->costs ? walker->costs[number] : (int64_t)scene.visited.total - 1;
+  return trace(worker, &scene);
+}
+
+halt walker_step(walker *walker, worker *worker, const walk_plan *plan) {
+  const job *job = worker->job;
+  bool singly = plan->block == 1;
+  level top = walker->levels[walker->level_count - 1];
+  while (top.next == top.end) {
+    if (walker->level_count == 1) return EXHAUSTED;
+    if (singly) walker->on_path[top.slot] = top.shadowed;
+    top = walker->levels[--walker->level_count - 1];
+  }
+  size_t count = smaller(plan->block, top.end - top.next), kept, goal;
+  TRY(worker_allow(worker, &count));
+  TRY(expand(worker, walker->states + top.next * job->words, count, top.next, EXPAND_PRUNED));
+  TRY(make_room(walker, job, top.end + worker->runner.next.count));
+  TRY((singly ? sift_singly : sift_block)(walker, worker, plan, top.end, &kept));
+  TRY(find_goal(worker, walker->states + top.end * job->words, kept, &goal));
+  worker_spend(worker, count);
+  walker->expanded += count;
+  walker->generated += worker->runner.generated;
+  walker->levels[walker->level_count - 1].next += (uint32_t)count;
+  if (kept) push_level(walker, job, kept, singly);
+  halt traced = tracing(job) ? trace_expansion(walker, worker, top.next, top.end, kept) : GO_ON;
+  if (goal == kept) return traced;
+  walker->goal = top.end + (uint32_t)goal;
+  return FOUND;
+}
+
+halt walker_add_ancestry(const walker *walker, job *job, uint32_t number, uint32_t *eldest) {
+  for (;; number = walker->parents[number]) {
+    TRY(path_add(job, walker->states + number * job->words, job->words));
+    *eldest = number;
+    if (walker->parents[number] == number) return GO_ON;
+  }
+}
+
+size_t walker_bytes(const walker *walker) {
+  return memory_size(walker->states) + memory_size(walker->parents) + memory_size(walker->costs) +
+         memory_size(walker->levels);
+}
+
+void walker_free(walker *walker) {
+  void *blocks[] = {walker->states, walker->parents, walker->costs,
+                    walker->levels, walker->on_path, walker->best};
+  for (size_t i = 0; i < sizeof blocks / sizeof *blocks; i++)
+    memory_free(walker->memory, blocks[i]);
+}
