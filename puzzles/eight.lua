@@ -11,9 +11,7 @@ end
 
 ---@param here Position
 ---@return string
-local function show(here)
-  return grid.tabulate(3, 3, function(cell) return here.tiles[cell] > 0 and here.tiles[cell] or "x" end)
-end
+local function show(here) return grid.tabulate(3, 3, here.tiles, { [0] = "x" }) end
 
 ---@return Rules
 local function setup()

@@ -2,8 +2,8 @@
 local field, grid, read = require "puzzle.field", require "puzzle.grid", require "puzzle.read"
 
 local function key(index) return 1 << index - 1 end
-local GIVES = grid.legend(0, { ["a-j"] = key })
-local NEEDS = grid.legend(0, { ["A-J"] = key, ["*"] = key(11) }) -- A wall is a door with no key.
+local GIVES = grid.by_symbol(0, { ["a-j"] = key })
+local NEEDS = grid.by_symbol(0, { ["A-J"] = key, ["*"] = key(11) }) -- No key opens a wall.
 local WAYS, EXIT = grid.WAYS, ("^"):byte()
 
 ---@param input Input
@@ -43,7 +43,9 @@ local function setup(case)
       end
     end,
     show = show,
-    write = function(here) return ("%d %d %d\n%s\n"):format(maze.rows, maze.columns, case.deadline, show(here)) end,
+    write = function(here)
+      return ("%d %d %d\n%s\n"):format(maze.rows, maze.columns, case.deadline, show(here))
+    end,
   }
 end
 

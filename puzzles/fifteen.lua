@@ -2,6 +2,8 @@
 local field, grid = require "puzzle.field", require "puzzle.grid"
 local list, read = require "puzzle.list", require "puzzle.read"
 
+local GOALS = { "blank-last", "blank-first" }
+
 ---A square board's goal is its own mirror image across the diagonal, once the tiles are renamed.
 ---@param goal integer[]
 ---@param side integer
@@ -19,13 +21,15 @@ end
 ---@return Rules
 local function setup(_, options)
   local rows, columns, size = options.rows, options.columns, options.rows * options.columns
-  local goal = list.of(size, function(cell) return options.goal == "blank-first" and cell - 1 or cell % size end)
+  local offset = options.goal == "blank-first" and 1 or 0
+  local goal = list.of(size, function(cell) return (cell - offset) % size end)
   local row = list.of(size, function(cell) return (cell - 1) // columns + 1 end)
   local column = list.of(size, function(cell) return (cell - 1) % columns + 1 end)
   local away = {} -- away[tile * size + cell] is how far that cell is from the tile's home.
   for home, tile in ipairs(goal) do
     for cell = 1, size do
-      away[tile * size + cell] = math.abs(row[cell] - row[home]) + math.abs(column[cell] - column[home])
+      away[tile * size + cell] = math.abs(row[cell] - row[home])
+        + math.abs(column[cell] - column[home])
     end
   end
   local goal_parity = list.inversions(goal) % 2
@@ -35,6 +39,7 @@ local function setup(_, options)
     there.tiles[blank], there.tiles[cell], there.blank = tile, 0, cell
     there.distance = here.distance + away[tile * size + blank] - away[tile * size + cell]
   end
+  local function show(here) return grid.tabulate(rows, columns, here.tiles, { [0] = "." }) end
 
   return {
     state = {
@@ -66,10 +71,8 @@ local function setup(_, options)
     reversible = true,
     symmetries = rows == columns and { reflection(goal, rows) } or nil,
     pieces = { field = "tiles", blank = 0, additive = true },
-    show = function(here)
-      return grid.tabulate(rows, columns, function(cell) return here.tiles[cell] > 0 and here.tiles[cell] or "." end)
-    end,
-    write = function(here) return table.concat(list.of(size, function(cell) return here.tiles[cell] end), " ") end,
+    show = show,
+    write = function(here) return (show(here):gsub("%s+", " "):gsub("%.", "0")) end,
   }
 end
 
@@ -80,16 +83,17 @@ return {
   options = {
     rows = { about = "Rows on the board", default = 4, min = 2, max = 16 },
     columns = { about = "Columns on the board", default = 4, min = 2, max = 16 },
-    goal = { about = "Where the blank ends", default = "blank-last", choices = { "blank-last", "blank-first" } },
+    goal = { about = "Where the blank ends", default = GOALS[1], choices = GOALS },
   },
   case = function(options)
-    return read.case(read.permutation(options.rows * options.columns, 0, "xX_."), { counted = true })
+    local tiles = read.permutation(options.rows * options.columns, 0, "xX_.")
+    return read.case(tiles, { counted = true })
   end,
   shared = true,
   setup = setup,
   examples = {
     { input = "5 1 2 4 9 6 3 8 13 10 7 11 0 14 15 12", cost = 9 },
     { input = "1 2 3 4 5 6 7 8 9 10 11 12 13 15 14 0", unsolvable = true },
-    { input = "1 2 0 3 4 5", options = { rows = 2, columns = 3, goal = "blank-first" }, answer = "ll" },
+    { input = "1 2 3 0 4 5", options = { rows = 2, columns = 3 }, answer = "rr" },
   },
 }

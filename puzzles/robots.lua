@@ -7,7 +7,8 @@ local function read_case(input)
   local rows = input:integer(2, 32, "a number of rows")
   local case = { rows = rows, columns = input:integer(2, 64 // rows, "a number of columns") }
   for i = 1, 3 do
-    case[i] = input:integer(0, rows - 1, "a row") * case.columns + input:integer(0, case.columns - 1, "a column")
+    local row = input:integer(0, rows - 1, "a row")
+    case[i] = row * case.columns + input:integer(0, case.columns - 1, "a column")
   end
   return case
 end
@@ -16,11 +17,8 @@ end
 ---@return Rules
 local function setup(case)
   local columns, size = case.columns, case.rows * case.columns
-  local west_edge = bits.where(("|" .. (" "):rep(columns - 1)):rep(case.rows), "|")
-  local inland_west, inland_east = ~west_edge, ~(west_edge << columns - 1)
-  local function sides(cells) -- The cells that have one of `cells` to their west, east, north, south.
-    return cells << 1 & inland_west, cells >> 1 & inland_east, cells << columns, cells >> columns
-  end
+  local sides = bits.sides(case.rows, columns)
+  local ways = { [-columns] = "u", [columns] = "d", [-1] = "l", "r" }
   local allowed = {} -- At each step: the cells just far enough from each checkpoint, and the end.
   for i, checkpoint in ipairs { case[1], case[2], case[3], 1 } do
     local due, cells = i * size // 4, 1 << checkpoint
@@ -29,11 +27,11 @@ local function setup(case)
         if step >= 1 then allowed[step] = (allowed[step] or -1) & cells end
       end
       local west, east, north, south = sides(cells)
-      cells = (west | east | north | south) & bits.first(size) & ~(1 << checkpoint)
+      cells = (west | east | north | south) & ~(1 << checkpoint)
     end
   end
   return {
-    state = { open = field.bits(size), cell = field.range(0, size - 1), step = field.range(1, size) },
+    state = { open = field.bits(size), cell = field.range(0, 63), step = field.range(1, 64) },
     start = { open = bits.first(size) - 1, cell = 0, step = 1 },
     goal = { step = size },
     count = true,
@@ -45,7 +43,8 @@ local function setup(case)
       local choices = (left | right | up | down) & open & allowed[here.step + 1]
       -- A cell with one way out, unless it is the end, has to be entered now.
       local dead_ends = open & ~(west & east | north & south | (west | east) & (north | south) | 2)
-      if dead_ends ~= 0 then choices = dead_ends & dead_ends - 1 == 0 and choices & dead_ends or 0 end
+      if dead_ends & dead_ends - 1 ~= 0 then return end
+      if dead_ends ~= 0 then choices = choices & dead_ends end
       -- Entering a corridor from its side would split the open cells in two.
       choices = choices & ~(west & east & ~(north | south) | north & south & ~(west | east))
       for cell in bits.each(choices) do
@@ -53,11 +52,10 @@ local function setup(case)
         there.open, there.cell, there.step = open ~ 1 << cell, cell, here.step + 1
       end
     end,
-    spell = function(cell, here) return ({ [-columns] = "u", [columns] = "d", [-1] = "l", "r" })[cell - here.cell] end,
+    spell = function(cell, here) return ways[cell - here.cell] end,
     show = function(here)
-      return grid.tabulate(case.rows, columns, function(at)
-        return at - 1 == here.cell and "@" or here.open >> at - 1 & 1 == 1 and "." or "#"
-      end)
+      local function open(at) return at - 1 == here.cell and "@" or here.open >> at - 1 & 1 end
+      return grid.tabulate(case.rows, columns, open, { [0] = "#", "." })
     end,
   }
 end
@@ -69,5 +67,8 @@ return {
   case = read.case(read_case, { ending = "0 0" }),
   setup = setup,
   answer = function(result) return ("Case %d: %s"):format(result.number, result.count) end,
-  examples = { { input = "3 6  2 1 2 4 0 4", count = 2 }, { input = "4 3  2 0 3 2 0 2", count = 0 } },
+  examples = {
+    { input = "3 6  2 1 2 4 0 4", count = 2 },
+    { input = "4 3  2 0 3 2 0 2", count = 0 },
+  },
 }

@@ -25,7 +25,8 @@ end
 
 local TAIL = lpeg.R "\128\191"
 local CHARACTER = lpeg.R "!~"
-  + lpeg.R "\194\223" * TAIL - lpeg.P "\194" * lpeg.R "\128\159"
+  + lpeg.R "\194\223" * TAIL
+  - lpeg.P "\194" * lpeg.R "\128\159"
   + lpeg.R "\224\239" * TAIL * TAIL
   + lpeg.R "\240\244" * TAIL * TAIL * TAIL
 

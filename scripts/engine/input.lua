@@ -9,7 +9,11 @@ local skip_spaces = helpers.skip_spaces
 local input = {}
 
 local SPACE = lpeg.S " \t\n"
-local LONE_NUMBER = SPACE ^ 0 * lpeg.C(lpeg.R "09" ^ 1) * lpeg.S " \t" ^ 0 * lpeg.Cp() * (lpeg.P "\n" + -1)
+local LONE_NUMBER = SPACE ^ 0
+  * lpeg.C(lpeg.R "09" ^ 1)
+  * lpeg.S " \t" ^ 0
+  * lpeg.Cp()
+  * (lpeg.P "\n" + -1)
 
 ---Returns a function that finds the next case; it gives a position past the text if there is none.
 ---@param framing Framing

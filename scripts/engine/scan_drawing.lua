@@ -31,7 +31,8 @@ end
 ---@param format DrawingFormat
 ---@return boolean
 local function is_row(line, format)
-  local set = (format.run_lengths and "0-9|() \t" or " \t") .. symbols.spelled[format.symbols]:gsub("%-", "")
+  local set = (format.run_lengths and "0-9|() \t" or " \t")
+    .. symbols.spelled[format.symbols]:gsub("%-", "")
   if symbols.spelled[format.symbols]:find("-", 1, true) then set = set .. "-" end
   local _, stop = helpers.loose_symbols(line, 1, symbols.touching[set], #line)
   return stop > #line and line:find(format.frame, 1, true) ~= nil and not line:find "%d$"
@@ -47,7 +48,9 @@ local function begins_drawing(text, position, format)
   if not is_row(line, format) then return false end
   local below = line_at(text, after)
   local is_rule = line:gsub(symbols.pattern[format.frame .. " \t"], "") == ""
-  return not is_rule or is_row(below, format) or below:match "%S" == format.frame and below:sub(-1) == format.frame
+  return not is_rule
+    or is_row(below, format)
+    or below:match "%S" == format.frame and below:sub(-1) == format.frame
 end
 
 ---The beginning of the next line that belongs to a drawing, or the end of the text.

@@ -158,7 +158,10 @@ local function require_once(rows, set)
       local column = row:find(symbol, 1, true)
       while column do
         if found then
-          fault.raise(rows.locate(number, column), ('expected one "%s", found a second'):format(symbol))
+          fault.raise(
+            rows.locate(number, column),
+            ('expected one "%s", found a second'):format(symbol)
+          )
         end
         found, column = true, row:find(symbol, column + 1, true)
       end

@@ -31,7 +31,9 @@ end)
 
 ---Each set as a Lua pattern that matches one of its symbols.
 ---@type table<string, string>
-symbols.pattern = memo(function(set) return "[" .. symbols.spelled[set]:gsub("%W", "%%%0") .. "]" end)
+symbols.pattern = memo(
+  function(set) return "[" .. symbols.spelled[set]:gsub("%W", "%%%0") .. "]" end
+)
 
 ---@param set string
 ---@param skipped string

@@ -41,6 +41,17 @@ end
 ---@return integer
 function bits.each(mask) return next_bit, mask, -1 end
 
+---@param mask integer
+---@param map table<integer, integer> Where each bit goes.
+---@return integer
+function bits.map(mask, map)
+  local image = 0
+  for bit in bits.each(mask) do
+    image = image | 1 << map[bit]
+  end
+  return image
+end
+
 ---The bits of `open` that steps of 1 and of `width` join to those of `seed`. On a board with
 ---`width` bits to a row and a border, that is a flood fill.
 ---@param seed integer
@@ -54,6 +65,22 @@ function bits.flood(seed, open, width)
     seed = seed | (seed << 1 | seed >> 1 | seed << width | seed >> width) & open
   end
   return seed
+end
+
+---For a board without a border, whose bits run row after row. Returns a function that gives the
+---cells that have one of `cells` to their west, to their east, to their north and to their south.
+---@param rows integer
+---@param columns integer
+---@return fun(cells: integer): integer, integer, integer, integer
+function bits.sides(rows, columns)
+  local board, west_edge = bits.first(rows * columns), 0
+  for row = 0, rows - 1 do
+    west_edge = west_edge | 1 << row * columns
+  end
+  local not_west, not_east = board & ~west_edge, ~(west_edge << columns - 1)
+  return function(cells)
+    return cells << 1 & not_west, cells >> 1 & not_east, cells << columns & board, cells >> columns
+  end
 end
 
 ---@param text string

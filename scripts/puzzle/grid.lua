@@ -112,6 +112,21 @@ function Grid:find_all(set)
   return found
 end
 
+---The one cell that holds one of the symbols. Refuses the input if there is none, or a second.
+---@param set string
+---@param what string Names it in the error.
+---@return integer
+function Grid:only(set, what)
+  local found = self:find_all(set)
+  if #found ~= 1 then
+    self:fail(
+      found[2],
+      ("expected one %s, found %s"):format(what, found[2] and "a second" or "none")
+    )
+  end
+  return found[1]
+end
+
 ---@param set string
 ---@return boolean[] # For every cell, whether it holds one of the symbols.
 function Grid:where(set)
@@ -135,6 +150,132 @@ function Grid:mask(set)
   return mask
 end
 
+---The cells that steps in four directions lead to from a cell, and how many steps each takes.
+---@param from integer
+---@param open table<integer, boolean> The cells that may be entered, none of them in the border.
+---@param blocked table<integer, boolean>? Those of them that may not, such as a set of a state.
+---@return table<integer, integer> distances By cell; nil for one that is out of reach.
+---@return integer lowest The first cell in reach: the same from anywhere in that area.
+function Grid:distances(from, open, blocked)
+  local distances, queue, head, lowest = { [from] = 0 }, { from }, 1, from
+  while head <= #queue do
+    local cell = queue[head]
+    for way = 1, 4 do
+      local beside = cell + self.steps[way]
+      if open[beside] and not distances[beside] and not (blocked and blocked[beside]) then
+        distances[beside], queue[#queue + 1] = distances[cell] + 1, beside
+      end
+    end
+    head, lowest = head + 1, math.min(lowest, cell)
+  end
+  return distances, lowest
+end
+
+---The same for any rule of movement. It is for `setup`.
+---@param from integer
+---@param can_step fun(cell: integer, step: integer): any Whether `cell + step` can follow `cell`.
+---@return table<integer, integer> distances
+function Grid:spread(from, can_step)
+  local distances, queue = { [from] = 0 }, { from }
+  for _, cell in ipairs(queue) do
+    for way = 1, 4 do
+      local beside = cell + self.steps[way]
+      if not distances[beside] and can_step(cell, self.steps[way]) then
+        distances[beside], queue[#queue + 1] = distances[cell] + 1, beside
+      end
+    end
+  end
+  return distances
+end
+
+---@param from integer
+---@param to integer
+---@param can_step fun(cell: integer, step: integer): any
+---@return string? # The directions of a shortest way between two cells, such as "ddl".
+function Grid:route(from, to, can_step)
+  local distances, route = self:spread(from, can_step), {}
+  if not distances[to] then return nil end
+  for number = distances[to], 1, -1 do
+    for way = 1, 4 do
+      local step = self.steps[way]
+      if distances[to - step] == number - 1 and can_step(to - step, step) then
+        route[number], to = WAYS[way], to - step
+        break
+      end
+    end
+  end
+  return table.concat(route)
+end
+
+---The room around a cell. Refuses the input if its walls have a gap.
+---@param from integer
+---@param walls string Their symbols.
+---@return boolean[] inside For every cell, whether it is in the room.
+---@return integer[] cells Those that are, in order.
+function Grid:enclosure(from, walls)
+  local wall, inside, cells = self:where(walls), {}, {}
+  local reach = self:spread(from, function(cell, step)
+    if not self:inside(cell + step) then
+      self:fail(cell, "expected a wall all round, found a gap")
+    end
+    return not wall[cell + step]
+  end)
+  for cell = 1, self.size do
+    inside[cell] = reach[cell] ~= nil
+    if inside[cell] then cells[#cells + 1] = cell end
+  end
+  return inside, cells
+end
+
+---The turns and reflections that leave some cells as they are, for `symmetries`.
+---@param cells integer[] The cells that matter.
+---@param kind (fun(cell: integer): any)? What a cell and its image must have in common.
+---@return table<integer, integer>[] # Maps from cell to cell, without the identity.
+function Grid:symmetries(cells, kind)
+  local kinds, top, left, bottom, right = {}, math.maxinteger, math.maxinteger, 0, 0
+  for _, cell in ipairs(cells) do
+    local row, column = self:place(cell)
+    kinds[cell] = kind and kind(cell) or false
+    top, bottom = math.min(top, row), math.max(bottom, row)
+    left, right = math.min(left, column), math.max(right, column)
+  end
+  local maps = {}
+  for flips = 1, bottom - top == right - left and 7 or 3 do
+    local map, holds = {}, true
+    for _, cell in ipairs(cells) do
+      local row, column = self:place(cell)
+      if flips & 1 ~= 0 then column = left + right - column end
+      if flips & 2 ~= 0 then row = top + bottom - row end
+      map[cell] = flips < 4 and self:cell(row, column)
+        or self:cell(column - left + top, row - top + left)
+      holds = holds and kinds[map[cell]] == kinds[cell]
+    end
+    if holds then maps[#maps + 1] = map end
+  end
+  return maps
+end
+
+---@class Piece
+---@field symbol string
+---@field cell integer Its first cell.
+---@field mask integer All its cells.
+
+---The pieces of a board on which equal symbols are one piece. For a `size` of up to 64.
+---@param set string The symbols that are pieces.
+---@return Piece[] # In the order of their first cells.
+function Grid:pieces(set)
+  local pieces, by_symbol = {}, {}
+  for cell, symbol in self.cells:gmatch("()(" .. symbols.pattern[set] .. ")") do
+    local piece = by_symbol[symbol]
+    if not piece then
+      piece = { symbol = symbol, cell = cell, mask = 0 }
+      by_symbol[symbol], pieces[#pieces + 1] = piece, piece
+    end
+    piece.mask = piece.mask | 1 << cell
+  end
+  return pieces
+end
+
 ---Refuses the input at a cell.
 ---@param cell integer?  Nil for the beginning of the case.
 ---@param message string
@@ -150,7 +291,8 @@ function Grid:draw(marks)
     local line = {}
     for column = 1, self.columns do
       local cell = self:cell(row, column)
-      local mark = type(marks) == "table" and marks[cell] or type(marks) == "function" and marks(cell)
+      local mark = type(marks) == "table" and marks[cell]
+        or type(marks) == "function" and marks(cell)
       line[column] = mark or self:at(cell)
     end
     lines[row] = table.concat(line):match "^.*%S" or ""
@@ -158,20 +300,33 @@ function Grid:draw(marks)
   return table.concat(lines, "\n")
 end
 
----A value for each symbol, to look up by byte: `legend[board.cells:byte(cell)]`.
+---A value for each symbol, to look up by byte: `values[board.cells:byte(cell)]`.
 ---@generic T
 ---@param default T
 ---@param values table<string, T|fun(index: integer): T> By set. A function gets a place in the set.
 ---@return table<integer, T>
-function grid.legend(default, values)
-  local legend = {}
+function grid.by_symbol(default, values)
+  local by_byte = {}
   for byte = 1, 255 do
-    legend[byte] = default
+    by_byte[byte] = default
   end
   for set, value in pairs(values) do
     for index, byte in ipairs { symbols.spelled[set]:byte(1, -1) } do
-      legend[byte] = value
-      if type(value) == "function" then legend[byte] = value(index) end
+      by_byte[byte] = value
+      if type(value) == "function" then by_byte[byte] = value(index) end
+    end
+  end
+  return by_byte
+end
+
+---A puzzle's `legend`, from the symbols that play each role.
+---@param roles table<string, string> Such as `{ box = "$*", target = ".*" }`.
+---@return table<string, string>
+function grid.legend(roles)
+  local legend = {}
+  for role, set in pairs(roles) do
+    for symbol in symbols.spelled[set]:gmatch "." do
+      legend[symbol] = legend[symbol] and legend[symbol] .. " " .. role or role
     end
   end
   return legend
@@ -180,12 +335,19 @@ end
 ---Draws any values in aligned columns.
 ---@param rows integer
 ---@param columns integer
----@param value fun(index: integer): any Gets 1 to rows * columns, row after row.
+---@param values any[]|fun(index: integer): any From 1 to rows * columns, row after row.
+---@param names table<any, string>? What to draw in place of some values.
 ---@return string
-function grid.tabulate(rows, columns, value)
+function grid.tabulate(rows, columns, values, names)
   local words, widest, lines = {}, 0, {}
   for index = 1, rows * columns do
-    words[index] = tostring(value(index))
+    local value
+    if type(values) == "function" then
+      value = values(index)
+    else
+      value = values[index]
+    end
+    words[index] = names and names[value] or tostring(value)
     widest = math.max(widest, #words[index])
   end
   for index, word in ipairs(words) do

@@ -17,6 +17,18 @@ function list.of(count, make)
   return items
 end
 
+---@generic T, U
+---@param items T[]
+---@param change fun(item: T, index: integer): U? Returns nil to leave an item out.
+---@return U[]
+function list.map(items, change)
+  local changed = {}
+  for index, item in ipairs(items) do
+    changed[#changed + 1] = change(item, index)
+  end
+  return changed
+end
+
 ---@param items any[]
 ---@param wanted any
 ---@return integer # The first place that holds `wanted`; 0 if none does.

@@ -116,7 +116,9 @@ end
 ---@param scanner function
 ---@return Pattern
 local function single(scanner, first, second, third)
-  return reader.new(function(text, position) return scanner(text, position, first, second, third) end)
+  return reader.new(
+    function(text, position) return scanner(text, position, first, second, third) end
+  )
 end
 
 ---@param min integer?
@@ -185,8 +187,12 @@ function read.option(name, text, parts)
   end)
   if not failure then return value end
   local before = text:sub(1, (failure.position or 1) - 1)
-  local line, column = select(2, before:gsub("\n", "")) + 1, #before - #(before:match "^.*\n" or "") + 1
-  fault.raise(nil, ("option %s, line %d, column %d: %s"):format(name, line, column, failure.message))
+  local line, column =
+    select(2, before:gsub("\n", "")) + 1, #before - #(before:match "^.*\n" or "") + 1
+  fault.raise(
+    nil,
+    ("option %s, line %d, column %d: %s"):format(name, line, column, failure.message)
+  )
 end
 
 return read

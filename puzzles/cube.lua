@@ -1,0 +1,111 @@
+-- The 2x2x2 cube. The corner at DBL stays where the scramble left it, so U, R and F are all the
+-- turns there are, and the cube is solved when the other seven corners match that one.
+local field, list = require "puzzle.field", require "puzzle.list"
+local lpeg, read = require "lpeg", require "puzzle.read"
+
+-- A corner is written as the faces that its stickers look at, clockwise.
+local CORNERS = { "URF", "UFL", "ULB", "UBR", "DFR", "DLF", "DRB", "DBL" }
+local AROUND = { U = "BRFL", R = "UBDF", F = "URDL", D = "FRBL", L = "UFDB", B = "ULDR" }
+local OPPOSITE = { U = "D", R = "L", F = "B", D = "U", L = "R", B = "F" }
+local QUARTERS = { [""] = 1, ["2"] = 2, ["2'"] = 2, ["'"] = 3, ["’"] = 3, ["′"] = 3 }
+local PLACE, TWIST = {}, {} -- Of each corner, whichever of its stickers is written first.
+for place, corner in ipairs(CORNERS) do
+  for twist = 0, 2 do
+    local faces = corner:rep(2):sub(twist + 1, twist + 3)
+    PLACE[faces], TWIST[faces] = place, twist
+  end
+end
+
+---@param corner string
+---@param face string
+---@param quarters integer
+---@return string
+local function turned(corner, face, quarters)
+  if not corner:find(face) then return corner end
+  local ring = AROUND[face]:rep(2)
+  local function onward(side) return ring:sub(ring:find(side) + quarters):sub(1, 1) end
+  return (corner:gsub("[" .. ring .. "]", onward))
+end
+
+---@param input Input
+local function read_scramble(input)
+  local now = CORNERS
+  for face in function() return input:accept(lpeg.S "URFDLB") end do
+    local quarters = QUARTERS[input:accept(lpeg.P "2'" + "2" + "'" + "’" + "′") or ""]
+    now = list.map(now, function(corner) return turned(corner, face, quarters) end)
+  end
+  input:end_of_line "a turn such as R, U2 or F'"
+  local home, start = {}, { corners = {}, twists = {} } -- Each colour's face, going by DBL.
+  local held = list.find(list.map(now, function(corner) return PLACE[corner] end), 8)
+  for i = 1, 3 do
+    local colour, face = CORNERS[held]:sub(i, i), now[held]:sub(i, i)
+    home[colour], home[OPPOSITE[colour]] = face, OPPOSITE[face]
+  end
+  for i, corner in ipairs(now) do
+    local place, colours = PLACE[corner], CORNERS[i]:gsub(".", home)
+    if i ~= held then
+      start.corners[place] = PLACE[colours]
+      start.twists[place] = (TWIST[corner] - TWIST[colours]) % 3
+    end
+  end
+  return start
+end
+
+local TURNS = { "half", "quarter" }
+local NET = "  UU\n  UU\nLLFFRRBB\nLLFFRRBB\n  DD\n  DD"
+local NET_PLACES = "3421" .. "32211443" .. "86655778" .. "6587" -- The corner of each sticker.
+
+---@param options { turn: string }
+---@return Rules
+local function setup(_, options)
+  local turns = {}
+  for _, name in ipairs { "U", "U2", "U'", "R", "R2", "R'", "F", "F2", "F'" } do
+    local turn = { name = name }
+    for from, corner in ipairs(CORNERS) do
+      local faces = turned(corner, name:sub(1, 1), QUARTERS[name:sub(2)])
+      if faces ~= corner then
+        turn[#turn + 1] = { from = from, to = PLACE[faces], twist = TWIST[faces] }
+      end
+    end
+    if options.turn == "half" or not name:find "2" then turns[#turns + 1] = turn end
+  end
+  return {
+    state = { corners = field.permutation(7), twists = field.array(7, field.range(0, 2)) },
+    start = function(start) return start end,
+    goal = { corners = { 1, 2, 3, 4, 5, 6, 7 }, twists = list.of(7, 0) },
+    moves = function(here, move)
+      for _, turn in ipairs(turns) do
+        local there = move(turn.name)
+        for i = 1, 4 do
+          local from, to = turn[i].from, turn[i].to
+          there.corners[to] = here.corners[from]
+          there.twists[to] = (here.twists[from] + turn[i].twist) % 3
+        end
+      end
+    end,
+    reversible = true,
+    pieces = { field = "corners" },
+    show = function(here)
+      local next_place = NET_PLACES:gmatch "."
+      return (
+        NET:gsub("%u", function(face)
+          local place = tonumber(next_place())
+          local sticker = (CORNERS[place]:find(face) - 1 - (here.twists[place] or 0)) % 3 + 1
+          return CORNERS[here.corners[place] or 8]:sub(sticker, sticker)
+        end)
+      )
+    end,
+  }
+end
+
+---@type Puzzle
+return {
+  name = "cube",
+  about = "Scrambles of the 2x2x2 cube: prints the fewest turns that solve each",
+  options = { turn = { about = "The largest single move", default = TURNS[1], choices = TURNS } },
+  case = read.case(read_scramble),
+  shared = true,
+  setup = setup,
+  answer = function(result) return table.concat(result.moves or { "unsolvable" }, " ") end,
+  examples = { { input = "R U2 F'", answer = "F U2 R'" }, { input = "R L'", cost = 0 } },
+}

@@ -1,0 +1,82 @@
+---@meta
+-- The puzzle format, for editors and lua-language-server. docs/puzzle-format.md explains each key.
+
+---A position: its fields, by the names that `state` gives them.
+---@alias Position table<string, any>
+
+---Adds a successor and returns it: a copy of the position, to edit.
+---@alias Move fun(label: any, cost: integer?): Position
+
+---@alias Random fun(first: integer?, last: integer?): integer
+
+---@class FieldMap
+---@field values table<integer, integer>?
+---@field places table<integer, integer>?
+---@field from string?
+
+---@class Pieces
+---@field field string
+---@field blank integer?
+---@field absent integer?
+---@field additive boolean?
+
+---What `setup` returns.
+---@class Rules
+---@field state table<string, Field>
+---@field start table|fun(case: any): table
+---@field moves fun(here: Position, move: Move)
+---@field goal table|fun(here: Position): any
+---@field heuristic (fun(here: Position): number)?
+---@field prune (fun(here: Position): any)?
+---@field unsolvable (boolean|fun(here: Position): any)?
+---@field derive fun(state: Position)?
+---@field settle fun(state: Position)?
+---@field weighted boolean?
+---@field reversible boolean?
+---@field count boolean?
+---@field max_cost integer?
+---@field symmetries table<string, FieldMap>[]?
+---@field pieces Pieces?
+---@field steps fun(here: Position, move: Move)?
+---@field spell (fun(label: any, here: Position, there: Position): string)?
+---@field show (fun(here: Position): string)?
+---@field write (fun(here: Position): string?)?
+
+---What `answer` is given.
+---@class Result
+---@field number integer
+---@field solved boolean
+---@field optimal boolean
+---@field cost integer?
+---@field count (integer|string)?
+---@field moves string[]?
+---@field states Position[]?
+
+---@class Option
+---@field about string?
+---@field default (integer|number|boolean|string)?
+---@field min number?
+---@field max number?
+---@field choices any[]?
+---@field required boolean?
+
+---@class Example
+---@field input string
+---@field options table<string, any>?
+---@field cost integer?
+---@field count (integer|string)?
+---@field answer string?
+---@field unsolvable boolean?
+
+---What a puzzle's file returns.
+---@class Puzzle
+---@field name string
+---@field case Pattern|fun(options: table): Pattern
+---@field setup fun(case: any, options: table): Rules
+---@field about string?
+---@field shared (boolean|fun(case: any): string|number)?
+---@field answer (fun(result: Result, case: any): string|number)?
+---@field options table<string, Option>?
+---@field examples Example[]?
+---@field legend table<string, string>?
+---@field propose (fun(random: Random, options: table): string)?

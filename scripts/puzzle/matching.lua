@@ -1,0 +1,70 @@
+-- The assignment problem: a heuristic for any puzzle in which each piece needs a target of its own.
+local matching = {}
+
+local NEVER = 1 << 50 -- The cost of a pair that cannot be made.
+
+---Turns a table of distances for each target into the costs that `cheapest` takes.
+---@param distances table<integer, integer>[] `distances[target][place]`; nil where there is no way.
+---@param places integer They are numbered from 1.
+---@return integer[][] costs
+---@return boolean[] live Whether each place leads to any target.
+function matching.costs(distances, places)
+  local costs, live = {}, {}
+  for place = 1, places do
+    costs[place], live[place] = {}, false
+    for target, distance in ipairs(distances) do
+      costs[place][target] = distance[place] or NEVER
+      live[place] = live[place] or distance[place] ~= nil
+    end
+  end
+  return costs, live
+end
+
+---The least total cost of giving each piece a different target, by the Hungarian method: pieces
+---join one at a time, each along the cheapest chain of swaps. Hooks may call it.
+---@param pieces table<integer, boolean> A set, such as one of a state.
+---@param costs table<integer, integer[]> `costs[piece][target]` is at least 0, for targets from 1.
+---@param targets integer
+---@return number # math.huge if there is no way.
+function matching.cheapest(pieces, costs, targets)
+  local owner, price, distance, before, reached = {}, {}, {}, {}, {}
+  local paid, total = {}, 0 -- What each target's owner pays for it.
+  for target = 1, targets do
+    owner[target], price[target], paid[target] = false, 0, 0
+  end
+  for piece in pairs(pieces) do
+    for target = 1, targets do
+      distance[target], before[target], reached[target] = NEVER, 0, false
+    end
+    local last, mover, offset, length = 0, piece, 0, 0
+    while mover do
+      local row, nearest = costs[mover], 0
+      length = NEVER
+      for target = 1, targets do
+        if not reached[target] then
+          local through = row[target] + price[target] + offset
+          if through < distance[target] then
+            distance[target], before[target] = through, last
+          end
+          if distance[target] < length or distance[target] == length and not owner[target] then
+            nearest, length = target, distance[target]
+          end
+        end
+      end
+      if length >= NEVER // 2 then return math.huge end
+      last, mover, reached[nearest] = nearest, owner[nearest], true
+      offset = length - paid[nearest] - price[nearest]
+    end
+    for target = 1, targets do
+      if reached[target] then price[target] = price[target] + length - distance[target] end
+    end
+    while last ~= 0 do
+      owner[last] = before[last] == 0 and piece or owner[before[last]]
+      paid[last], last = costs[owner[last]][last], before[last]
+    end
+    total = total + length
+  end
+  return total
+end
+
+return matching
