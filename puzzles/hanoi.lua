@@ -35,7 +35,7 @@ local function setup(case)
     reversible = true,
     symmetries = list.map(spares, function(map) return { peg = { values = map } } end),
     pieces = { field = "peg", absent = ABSENT, additive = true },
-    spell = function(disc, here, there) return ("%d-%d"):format(here.peg[disc], there.peg[disc]) end,
+    spell = function(disc, here, there) return here.peg[disc] .. "-" .. there.peg[disc] end,
     show = function(here)
       local cells, top = {}, list.of(pegs, discs)
       for disc = discs, 1, -1 do

@@ -75,6 +75,6 @@ end
 ---@param count integer
 ---@param noun string
 ---@return string # Such as "1 row" or "2 rows".
-function fault.counted(count, noun) return ("%d %s%s"):format(count, noun, count == 1 and "" or "s") end
+function fault.counted(count, noun) return count .. " " .. noun .. (count == 1 and "" or "s") end
 
 return fault

@@ -103,8 +103,8 @@ local function plain_scanner(pattern, what)
   end
 end
 
----The scanner behind a reader, or one for a plain pattern. That gives the pattern's capture, a table
----of them if there are several or they have names, or the matched text if there is none.
+---The scanner behind a reader, or one for a plain pattern. That gives the pattern's capture, a
+---table of them if there are several or they have names, or the matched text if there is none.
 ---@param pattern Pattern
 ---@param what string Names the pattern in an error.
 ---@return Scanner

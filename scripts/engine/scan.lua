@@ -1,5 +1,5 @@
 -- Scanners for numbers and words. A scanner takes the text, a position and its own arguments. It
--- skips white space, and returns the position after what it read and the value; or it raises a fault.
+-- skips white space, and returns the position after what it read and the value, or raises a fault.
 local fault, symbols = require "engine.fault", require "engine.symbols"
 local helpers, lpeg = require "engine.helpers", require "lpeg"
 

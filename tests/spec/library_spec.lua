@@ -1,0 +1,164 @@
+-- The parts of the built-in library that need no engine.
+package.path = "scripts/?.lua;" .. package.path
+local bits, grid = require "puzzle.bits", require "puzzle.grid"
+local list, matching = require "puzzle.list", require "puzzle.matching"
+
+local function collect(...)
+  local values = {}
+  for value in ... do
+    values[#values + 1] = value
+  end
+  return values
+end
+
+describe("puzzle.bits", function()
+  it("agrees with looking at each bit", function()
+    math.randomseed(1)
+    local masks = { 0, 1, -1, math.mininteger, math.maxinteger }
+    for _ = 1, 200 do
+      masks[#masks + 1] = (math.random(0) & math.random(0))
+        >> math.random(0, 63)
+        << math.random(0, 63)
+    end
+    for _, mask in ipairs(masks) do
+      local members = {}
+      for bit = 0, 63 do
+        if mask >> bit & 1 == 1 then members[#members + 1] = bit end
+      end
+      assert.same(members, collect(bits.each(mask)))
+      assert.equal(#members, bits.count(mask))
+      assert.equal(members[1] or 64, bits.lowest(mask))
+      assert.equal(members[#members] or -1, bits.highest(mask))
+    end
+  end)
+
+  it("makes masks", function()
+    assert.same({ 0, 7, -1 }, { bits.first(0), bits.first(3), bits.first(64) })
+    assert.equal(9, bits.where("BWWB", "B"))
+    assert.equal(0x30, bits.map(3, { [0] = 4, 5 }))
+  end)
+
+  it("floods up to walls", function()
+    local board = grid.new({ "a.#.", "..#." }, "#")
+    local room = bits.flood(board:mask "a", board:mask ".", board.width)
+    assert.same({ 8, 9, 14, 15 }, collect(bits.each(room)))
+  end)
+
+  it("finds sides without wrapping round an edge", function()
+    local sides = bits.sides(2, 3)
+    assert.same({ 0, 1 << 1, 1 << 5, 0 }, { sides(1 << 2) })
+    assert.same({ 1 << 4, 0, 0, 1 << 0 }, { sides(1 << 3) })
+  end)
+end)
+
+describe("puzzle.list", function()
+  it("builds, maps and searches", function()
+    assert.same({ false, false }, list.of(2, false))
+    assert.same({ 1, 4, 9 }, list.of(3, function(i) return i * i end))
+    assert.same({ 10, 30 }, list.map({ 1, 2, 3 }, function(n) return n ~= 2 and n * 10 or nil end))
+    assert.same({ 2, 0 }, { list.find({ 5, 6, 6 }, 6), list.find({ 5 }, 6) })
+    assert.same({ 5, 3 }, { list.inversions { 3, 2, 0, 1 }, list.inversions({ 3, 2, 0, 1 }, 0) })
+  end)
+
+  it("lists each permutation once, but not the identity", function()
+    local seen = { ["2345"] = true }
+    for _, map in ipairs(list.permutations(2, 5)) do
+      local text = table.concat(map, "", 2, 5)
+      assert.is_nil(seen[text])
+      assert.truthy(text:find "2" and text:find "3" and text:find "4" and text:find "5")
+      seen[text] = true
+    end
+    assert.equal(23, #list.permutations(2, 5))
+    assert.same({}, list.permutations(2, 1))
+  end)
+
+  it("shuffles without losing an item", function()
+    local items = list.shuffle({ 1, 2, 3, 4 }, function() return 1 end)
+    assert.same({ 2, 3, 4, 1 }, items)
+  end)
+end)
+
+describe("puzzle.grid", function()
+  local maze = grid.new({ "@.#", "..#", "^" }, "#")
+  local start, exit = maze:find "@", maze:find "^"
+  local function open(cell, step) return maze:at(cell + step) ~= "#" end
+
+  it("borders and pads its rows", function()
+    assert.equal("#####" .. "#@.##" .. "#..##" .. "#^###" .. "#####", maze.cells)
+    assert.same({ 3, 1 }, { maze:place(exit) })
+    assert.equal(exit, maze:cell(3, 1))
+    assert.same({ true, false }, { maze:inside(start), maze:inside(start - 1) })
+    assert.equal("@.#\nx.#\n^##", maze:draw { [maze:cell(2, 1)] = "x" })
+  end)
+
+  it("takes symbols literally, and ranges as ranges", function()
+    local board = grid.new { "%]^-ac" }
+    assert.same({ 10, 11, 12 }, board:find_all "^]%")
+    assert.same({ 13, 14 }, board:find_all "a-b-")
+  end)
+
+  it("names neighbours", function()
+    assert.same({ "u", "d", "l", "r" }, collect(maze:neighbours(start)))
+    assert.same(grid.WAYS, collect(maze:neighbours(start, 8)))
+    assert.equal(3, maze:manhattan(start + 1, exit))
+  end)
+
+  it("measures walks", function()
+    local distances, lowest = maze:distances(exit, maze:where "@.^", { [start] = true })
+    assert.same({ 3, nil, start + 1 }, { distances[start + 1], distances[start], lowest })
+    assert.equal(2, maze:spread(start, open)[exit])
+    assert.equal("dd", maze:route(start, exit, open))
+    assert.is_nil(maze:route(start, start + 2, open))
+  end)
+
+  it("finds the symmetries that keep a marked cell", function()
+    local function count(rows)
+      local board = grid.new(rows)
+      return #board:symmetries(board:find_all ".x", function(cell) return board:at(cell) end)
+    end
+    assert.equal(7, count { "...", ".x.", "..." })
+    assert.equal(1, count { "x..", "...", "..." })
+    assert.equal(3, count { "", "  ...", "  ..." })
+    assert.equal(0, count { "x..", "..." })
+  end)
+
+  it(
+    "draws values in columns",
+    function() assert.equal(" x 10\n 2  3", grid.tabulate(2, 2, { 0, 10, 2, 3 }, { [0] = "x" })) end
+  )
+
+  it("scatters each mark once", function()
+    local symbols = { table.concat(grid.scatter(math.random, 2, 3, ".", "ab")):byte(1, -1) }
+    table.sort(symbols)
+    assert.equal("....ab", string.char(table.unpack(symbols)))
+  end)
+end)
+
+describe("puzzle.matching", function()
+  local function by_trial(distances, places, piece, taken)
+    if not places[piece] then return 0 end
+    local best = math.huge
+    for target, distance in ipairs(distances) do
+      if taken >> target & 1 == 0 and distance[places[piece]] then
+        local rest = by_trial(distances, places, piece + 1, taken | 1 << target)
+        best = math.min(best, distance[places[piece]] + rest)
+      end
+    end
+    return best
+  end
+
+  it("finds the least cost, or that there is no matching", function()
+    math.randomseed(2)
+    for _ = 1, 2000 do
+      local targets, places, pieces = math.random(6), {}, {}
+      for place = 1, math.random(0, targets) do
+        places[place], pieces[place] = place, true
+      end
+      local distances = list.of(targets, function()
+        return list.of(6, function() return math.random(3) > 1 and math.random(0, 9) or nil end)
+      end)
+      local costs = matching.costs(distances, 6)
+      assert.equal(by_trial(distances, places, 1, 0), matching.cheapest(pieces, costs, targets))
+    end
+  end)
+end)
