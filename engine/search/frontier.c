@@ -99,9 +99,8 @@ static halt reserve_fresh(worker *worker, frontier *frontier, size_t count) {
 static halt choose_merging(worker *worker, frontier *frontier, const pz_word *origin) {
   const problem *problem = worker->job->problem;
   if (!frontier->style.estimator.script && !frontier->style.estimator.patterns) return GO_ON;
-  NEED(problem->memory, worker->loaded, problem->layout.words);
   for (size_t i = 0; i < problem->symmetry_count; i++) {
-    symmetry_apply(&problem->symmetries[i], &problem->layout, origin, worker->loaded);
+    TRY(load_image(worker, i, origin));
     if (words_equal(origin, worker->loaded, problem->layout.key_words)) return GO_ON;
   }
   frontier->flags = EXPAND_PRUNED;

@@ -149,6 +149,13 @@ halt load_states(worker *worker, const store *store, const uint32_t *numbers, si
   return kept < words ? derive(worker, worker->loaded, count) : GO_ON;
 }
 
+halt load_image(worker *worker, size_t number, const pz_word *state) {
+  const job *job = worker->job;
+  NEED(job->memory, worker->loaded, job->words);
+  return halt_for(
+      runner_images(&worker->runner, &job->problem->symmetries[number], state, 1, worker->loaded));
+}
+
 halt load_canonical(worker *worker, const pz_word *state) {
   NEED(worker->job->memory, worker->loaded, worker->job->words);
   words_copy(worker->loaded, state, worker->job->words);

@@ -169,6 +169,8 @@ static inline halt check_store(worker *worker, const store *store) {
 
 /* Puts whole states in worker->loaded, deriving what the store does not keep. */
 halt load_states(worker *worker, const store *store, const uint32_t *numbers, size_t count);
+/* Puts in worker->loaded the state's image under the problem's symmetry `number`. */
+halt load_image(worker *worker, size_t number, const pz_word *state);
 /* Puts in worker->loaded the state that stands for `state` under the symmetries. */
 halt load_canonical(worker *worker, const pz_word *state);
 

@@ -28,13 +28,9 @@ static halt gather_family(store *family, worker *worker, const pz_word *target) 
   store_add(family, target, job->words, 1, &number);
   for (uint32_t member = 0; member < family->count; member++)
     for (size_t i = 0; i < problem->symmetry_count; i++) {
-      pz_word *image = worker->loaded;
-      for (size_t word = job->key_words; word < job->words; word++) image[word] = 0;
-      symmetry_apply(&problem->symmetries[i], &problem->layout, store_state(family, member), image);
-      TRY(derive(worker, image, 1));
-      TRY(halt_for(runner_edit(&worker->runner, HOOK_SETTLE, image, 1)));
+      TRY(load_image(worker, i, store_state(family, member)));
       TRY(reserve(worker, family, 1));
-      store_add(family, image, job->words, 1, &number);
+      store_add(family, worker->loaded, job->words, 1, &number);
     }
   return GO_ON;
 }

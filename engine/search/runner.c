@@ -215,23 +215,48 @@ static bool precedes(const pz_word *a, const pz_word *b, size_t words) {
   return a[i] < b[i];
 }
 
+static void map_keys(const layout *layout, const symmetry *symmetry, const pz_word *states,
+                     size_t count, pz_word *images) {
+  for (size_t at = 0; at < count * layout->words; at += layout->words) {
+    symmetry_apply(symmetry, layout, states + at, images + at);
+    for (size_t word = layout->key_words; word < layout->words; word++) images[at + word] = 0;
+  }
+}
+
+pz_status runner_images(runner *runner, const symmetry *symmetry, const pz_word *states,
+                        size_t count, pz_word *images) {
+  map_keys(&runner->problem->layout, symmetry, states, count, images);
+  pz_status status = runner_edit(runner, HOOK_DERIVE, images, count);
+  return status ? status : runner_edit(runner, HOOK_SETTLE, images, count);
+}
+
+KERNEL void keep_least(size_t key_words, size_t words, pz_word *states, const pz_word *images,
+                       size_t count) {
+  for (size_t at = 0; at < count * words; at += words)
+    words_copy(states + at, (precedes(images + at, states + at, key_words) ? images : states) + at,
+               words);
+}
+
 pz_status runner_canonical(runner *runner, pz_word *states, size_t count) {
   const problem *problem = runner->problem;
   const layout *layout = &problem->layout;
-  size_t key_words = layout->key_words;
-  if (!problem->symmetry_count) return PZ_OK;
-  if (!RESERVE(runner->memory, runner->images, 2 * key_words))
-    return fail_for_memory(&runner->fault);
-  pz_word *original = runner->images, *image = original + key_words;
-  for (pz_word *state = states; state < states + count * layout->words; state += layout->words) {
-    words_copy(original, state, key_words);
-    for (size_t i = 0; i < problem->symmetry_count; i++) {
-      symmetry_apply(&problem->symmetries[i], layout, original, image);
-      if (precedes(image, state, key_words)) words_copy(state, image, key_words);
-    }
+  size_t size = count * layout->words;
+  if (!problem->symmetry_count || !count) return PZ_OK;
+  if (!RESERVE(runner->memory, runner->images, 2 * size)) return fail_for_memory(&runner->fault);
+  pz_word *originals = runner->images, *images = originals + size;
+  memcpy(originals, states, size * sizeof *states);
+  /* Unless images have to be settled before they compare, only the least needs deriving. */
+  bool settles = problem->defined[HOOK_SETTLE];
+  for (size_t i = 0; i < problem->symmetry_count; i++) {
+    pz_status status = PZ_OK;
+    if (settles)
+      status = runner_images(runner, &problem->symmetries[i], originals, count, images);
+    else
+      map_keys(layout, &problem->symmetries[i], originals, count, images);
+    if (status) return status;
+    BY_SIZE(keep_least, layout->key_words, layout->words, states, images, count);
   }
-  pz_status status = runner_edit(runner, HOOK_DERIVE, states, count);
-  return status ? status : runner_edit(runner, HOOK_SETTLE, states, count);
+  return settles ? PZ_OK : runner_edit(runner, HOOK_DERIVE, states, count);
 }
 
 /* ---- Expansion ---- */

@@ -61,6 +61,10 @@ pz_status runner_find_goal(runner *runner, const pz_word *states, size_t count, 
 /* HOOK_DERIVE or HOOK_SETTLE. An undefined hook changes nothing. */
 pz_status runner_edit(runner *runner, hook hook, pz_word *states, size_t count);
 
+/* Writes each state's image, derived and settled. The two must not overlap. */
+pz_status runner_images(runner *runner, const symmetry *symmetry, const pz_word *states,
+                        size_t count, pz_word *images);
+
 /* Replaces each state by the least of its images under the symmetries. */
 pz_status runner_canonical(runner *runner, pz_word *states, size_t count);
 

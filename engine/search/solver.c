@@ -137,14 +137,9 @@ static halt check_symmetries(worker *worker) {
   const job *job = worker->job;
   const problem *problem = job->problem;
   if (!problem->goal_is_state || problem->searches) return GO_ON;
-  NEED(job->memory, worker->loaded, job->words);
   for (size_t i = 0; i < problem->symmetry_count; i++) {
-    pz_word *image = worker->loaded;
-    for (size_t word = job->key_words; word < job->words; word++) image[word] = 0;
-    symmetry_apply(&problem->symmetries[i], &problem->layout, problem->goal, image);
-    TRY(derive(worker, image, 1));
-    TRY(halt_for(runner_edit(&worker->runner, HOOK_SETTLE, image, 1)));
-    if (!words_equal(image, problem->goal, job->key_words))
+    TRY(load_image(worker, i, problem->goal));
+    if (!words_equal(worker->loaded, problem->goal, job->key_words))
       return worker_fail(worker, "a declared symmetry does not map the goal to itself");
   }
   return GO_ON;
