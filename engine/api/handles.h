@@ -3,7 +3,7 @@
 #ifndef API_HANDLES_H
 #define API_HANDLES_H
 
-#include "bridge/setup.h"
+#include "bridge/binding.h"
 
 /* A place in a parent's list. It is the first member of each handle. */
 typedef struct child {
@@ -33,9 +33,9 @@ typedef struct commons {
   memory memory;
   cancellation cancellation;
   pz_engine_options options; /* Its strings are copies. */
-  const struct pz_rules **rules;
+  offers offers;
   void **shared_objects;
-  size_t rules_count, shared_object_count;
+  size_t shared_object_count;
   mutex lock;         /* Around notices. */
   uint64_t heard[64]; /* Hashes of the latest notices that are given once. */
   size_t heard_count;
@@ -62,6 +62,7 @@ struct pz_puzzle {
   text *settings; /* The text of each option; `bytes` is NULL unless it is set. */
   text compiled;  /* From pz_puzzle_compile(). */
   child *readers, *cases;
+  pz_search *spare_search;
   attachment attachment;
 
   /* Setups that cases share, the latest used first. */
@@ -89,8 +90,8 @@ struct pz_case {
   problem *problem; /* The setup's. */
   pz_word *start;   /* Sorted and derived, but not settled. */
   uint64_t number;
-  int value, options; /* References to what `setup` takes. */
-  pz_field_info *fields;
+  int value;     /* A reference to what `setup` takes. */
+  int64_t begin; /* Its place in the reader's text. */
   child *states, *searches;
   struct census *census;
   attachment hints, attachment;
@@ -106,6 +107,7 @@ struct pz_state {
   child child;
   pz_case *level;
   text drawing;
+  bool drawn;
   /* The legal moves, once they are asked for, and the state that each leads to. */
   bool listed;
   size_t move_count;
@@ -124,10 +126,9 @@ struct pz_search {
   pz_stats stats;
   names names;
   text answer, best, trace;
-  bool wants_moves, named;
+  bool wants_moves, named, concluded;
   uint64_t work_counted;
-  double next_progress;
-  struct pacer *pacer;
+  double next_progress; /* By clock_seconds(); 0 before the first step. */
 };
 
 /* ---- Engines ---- */
@@ -138,6 +139,9 @@ void engine_notice(pz_engine *engine, const char *message);
 /* Whether a cancellation is pending. It then counts as reported, except in a replica: there the
  * original's thread asks again once the replicas have ended. */
 bool engine_take_cancellation(pz_engine *engine);
+
+/* Refuses a call that lacks an argument. `engine` may be NULL. */
+pz_status engine_refuse_null(pz_engine *engine, const char *function);
 
 /* Copies as much of a host's options struct as it has over `defaults`. `given` may be NULL. */
 void options_take(void *defaults, size_t size, const void *given);
@@ -165,6 +169,11 @@ void puzzle_end_work(pz_puzzle *puzzle);
 
 /* ---- Cases and positions ---- */
 
+/* A reader for a replica, over the same text as `original`. */
+pz_status reader_replicate(const pz_reader *original, pz_puzzle *replica, pz_reader **reader);
+/* Passes over the next case, without its `setup`. */
+pz_status reader_skip(pz_reader *reader, bool *found);
+
 /* The same case from a `setup` of its own, which shares nothing and is served by `rules`. */
 pz_status case_remake(pz_case *level, pz_rules_mode rules, pz_case **remade);
 
@@ -175,6 +184,15 @@ pz_status case_count_work(pz_case *level, uint64_t work);
 /* Has every hook compiled that can be, and waits for that. It gives no notice: the setup's
  * `served_by` and `not_compiled` tell the result. For a case of PZ_RULES_AUTO or PZ_RULES_LUA. */
 pz_status case_compile(pz_case *level);
+
+/* The puzzle's runner, attached to this case and under the engine's limits. Pass what it returns
+ * through case_runner_result(), which gives the engine the message. */
+runner *case_runner(pz_case *level);
+pz_status case_runner_result(pz_case *level, pz_status status);
+
+/* Fills `options` from the host's, which may be NULL, and checks them. */
+pz_status solve_options_take(pz_engine *engine, const pz_solve_options *given,
+                             pz_solve_options *options);
 
 /* `words` is a whole state of the case's layout. */
 pz_status state_from_words(pz_case *level, const pz_word *words, pz_state **state);

@@ -129,6 +129,29 @@ bool folder_make_private(const char *path) {
          !(folder.st_mode & (S_IWGRP | S_IWOTH));
 }
 
+bool file_read(const char *path, bool (*take)(void *user, const char *bytes, size_t size),
+               void *user) {
+  int file = open(path, O_RDONLY | O_CLOEXEC);
+  if (file < 0) return false;
+  char piece[16384];
+  ssize_t size;
+  do size = read(file, piece, sizeof piece);
+  while (size > 0 ? take(user, piece, (size_t)size) : size < 0 && errno == EINTR);
+  int reason = errno;
+  close(file);
+  errno = reason;
+  return size == 0;
+}
+
+bool file_is_under(const char *folder, const char *path) {
+  char real_folder[PATH_MAX], real_path[PATH_MAX];
+  struct stat facts;
+  if (!realpath(folder, real_folder) || !realpath(path, real_path)) return false;
+  size_t length = strcmp(real_folder, "/") == 0 ? 0 : strlen(real_folder);
+  return strncmp(real_path, real_folder, length) == 0 && real_path[length] == '/' &&
+         stat(real_path, &facts) == 0 && S_ISREG(facts.st_mode);
+}
+
 const void *file_map(const char *path, size_t *size) {
   int file = open(path, O_RDONLY | O_CLOEXEC);
   if (file < 0) return NULL;

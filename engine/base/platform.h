@@ -51,6 +51,14 @@ void thread_join(thread thread);
  * and closed to others' writes. */
 bool folder_make_private(const char *path);
 
+/* Hands a file, a pipe too, to `take` piece by piece. False, with errno set, if it cannot be read
+ * or `take` returns false. */
+bool file_read(const char *path, bool (*take)(void *user, const char *bytes, size_t size),
+               void *user);
+
+/* Whether `path` is a plain file within `folder`, once all links are followed. */
+bool file_is_under(const char *folder, const char *path);
+
 /* Maps a whole file to read; NULL if it cannot be had or is empty. */
 const void *file_map(const char *path, size_t *size);
 void file_unmap(const void *bytes, size_t size);

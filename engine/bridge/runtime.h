@@ -35,8 +35,10 @@ typedef struct runtime {
   lua_State *lua;
   host host;
   const origin *origin; /* NULL unless a case is being read or set up. */
-  bool muted;           /* `print` is dropped. */
-  pz_status blame;      /* What a plain Lua error in the current call counts as. */
+  /* Other threads answer to the same cancellation, so a call that it stops leaves it pending. */
+  bool accompanied;
+  bool muted;      /* `print` is dropped. */
+  pz_status blame; /* What a plain Lua error in the current call counts as. */
 
   size_t used, paid; /* Bytes. */
   bool starved;      /* The allocator said no, and Lua has not recovered. */
@@ -46,8 +48,17 @@ typedef struct runtime {
   pz_status stop; /* A limit that the script has met, and may not catch. */
   bool searching, watching;
   double deadline;
-  unsigned requests_seen, depth;
+  unsigned requests_seen;
+
+  /* Where math.random draws from, if not from its own generator. */
+  uint64_t (*draw)(void *user);
+  void *draw_user;
+  uint64_t random;             /* The state of math.random. */
   struct expansion *expansion; /* The call of `moves` in progress. */
+  struct answering *answering; /* The call of `answer` in progress. */
+  struct views *hooked;        /* The positions of the hook in progress. */
+  struct view *lent;           /* Positions that end with the current call. */
+  int lent_anchor;
 } runtime;
 
 /* `runtime` starts as zeros, and must not move. Closing is safe after a failure. */
@@ -58,7 +69,8 @@ static inline runtime *runtime_of(lua_State *lua) {
   return *(runtime **)lua_getextraspace(lua);
 }
 
-/* Finds an empty stack and may raise any error, so it must own nothing that needs freeing. */
+/* Work finds an empty stack and may raise any error, so it must own nothing that needs freeing.
+ * Calls do not nest. */
 typedef void runtime_work(lua_State *lua, void *argument);
 pz_status runtime_call(runtime *runtime, runtime_work *work, void *argument, fault *fault);
 
@@ -87,6 +99,9 @@ void runtime_watch(runtime *runtime, lua_State *coroutine);
 _Noreturn void raise_no_memory(lua_State *lua);
 /* The formats are lua_pushfstring()'s. The message names the script's line that is running. */
 _Noreturn void raise_error(lua_State *lua, const char *format, ...);
+
+/* Raises a message that has its place already, or needs none, as a failure of this kind. */
+_Noreturn void raise_as(lua_State *lua, pz_status status, const char *format, ...);
 
 /* Returns `block`, or raises if it is NULL. */
 void *require_memory(lua_State *lua, void *block);

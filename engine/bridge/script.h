@@ -60,8 +60,9 @@ static inline script *script_of(lua_State *lua) {
 pz_status script_set_option(script *script, const char *name, const char *value, size_t length,
                             fault *fault);
 
-/* Appends the text of a random case. The same seed gives the same text. */
-pz_status script_propose(script *script, uint64_t seed, text *proposal, fault *fault);
+/* Appends the text of a random case. Each call of `random` scales one value from `draw`. */
+pz_status script_propose(script *script, uint64_t (*draw)(void *user), void *user, text *proposal,
+                         fault *fault);
 
 /* ---- For work in a protected call ---- */
 

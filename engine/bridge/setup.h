@@ -16,9 +16,8 @@ typedef enum slot {
   SLOT_OPTIONS,
   SLOT_NAMES, /* The fields' names, in order. */
   SLOT_MOVE,
-  SLOT_VIEWS,
-  SLOT_KEPT, /* Whatever bound rules need kept. */
-  SLOT_END
+  SLOT_KEPT, /* A list of whatever bound rules need kept. */
+  SLOT_VIEWS /* And those after it. */
 } slot;
 
 typedef struct setup {
@@ -26,6 +25,7 @@ typedef struct setup {
   script *script;
   int anchor;
   size_t users;
+  const pz_field_info *infos; /* Of each field, for a host. */
   bool has_spell, has_show, has_write;
   struct views *views; /* NULL until Lua first sees a position. */
 
@@ -37,7 +37,8 @@ typedef struct setup {
   const char *not_compiled;          /* Why a hook stays in Lua; may be NULL. */
 
   struct setup *widened;
-  bool is_widened;
+  void **blocks; /* Freed with the setup. */
+  size_t block_count;
 } setup;
 
 /* Gives up one use. The last frees the setup; no search of it may then be open. */
@@ -62,7 +63,7 @@ pz_status setup_name_move(setup *setup, hook hook, const pz_word *here, solution
                           const pz_word *there, text *out, fault *fault);
 /* The puzzle's drawing, or else the fields. */
 pz_status setup_show(setup *setup, const pz_word *state, text *out, fault *fault);
-/* The text of a case that starts here; PZ_ERROR_USAGE without `write`. */
+/* The text of a case that starts here, if there is one; PZ_ERROR_USAGE without `write`. */
 pz_status setup_write(setup *setup, const pz_word *state, text *out, fault *fault);
 /* One line, such as "cell=4 pegs=[1,3] boxes={7,9}". */
 void describe_state(const layout *layout, const pz_word *state, text *out);
@@ -78,6 +79,17 @@ void setup_read_start(lua_State *lua, setup *setup, int level, pz_word *state);
 
 /* The same rules over a layout whose `pieces` field also takes `absent`. */
 void setup_widen(lua_State *lua, const setup *original, setup **made);
+
+/* Zeroed memory that lives as long as the setup; NULL if there is none. Never raises. */
+void *setup_allocate(setup *setup, size_t size);
+
+/* Appends the names of `count` moves, each with its zero byte. Move i leads from states[i] to
+ * states[i + 1]. */
+void name_path(lua_State *lua, setup *setup, const pz_word *states, const solution_move *moves,
+               size_t count, text *out);
+/* The same for all that the player's hook makes of `here`. */
+void name_successors(lua_State *lua, setup *setup, const pz_word *here, const pz_successors *next,
+                     text *out);
 
 /* Returns the value's type. */
 int setup_push(lua_State *lua, const setup *setup, int slot);

@@ -12,7 +12,7 @@
 local field = {}
 
 -- The engine's limit on a whole state, in bits.
-local MOST_ELEMENTS <const> = 4096 * 64
+local MOST_ELEMENTS = 4096 * 64
 
 ---Raises in the name of the script that declares the field.
 ---@param value any

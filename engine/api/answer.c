@@ -1,0 +1,221 @@
+/* Puts a search's result into words: the names of its moves, and the puzzle's answer. */
+#include "api/internal.h"
+
+#include "bridge/messages.h"
+#include "bridge/views.h"
+
+#define RESULT "result"
+
+/* A call of the puzzle's `answer`. */
+typedef struct answering {
+  pz_search *search;
+  const void *table; /* The `result` that it was given. */
+} answering;
+
+const char *limit_answer(pz_limit limit) {
+  if (limit == PZ_LIMIT_TIME) return "time limit";
+  return limit == PZ_LIMIT_MEMORY ? "memory limit" : "node limit";
+}
+
+static bool has_path(const solution *solution) {
+  return solution->outcome == PZ_SOLVED && solution->cost >= 0;
+}
+
+/* ---- Names ---- */
+
+static bool has_all_labels(const pz_search *search) {
+  const solution *solution = solver_solution(search->solver);
+  for (size_t i = 0; i < solution->move_count; i++)
+    if (!solution->moves[i].label) return false;
+  return !search->level->setup->has_spell;
+}
+
+/* Labels from C rules live as long as the case, and need no copy. */
+static bool borrow_labels(pz_search *search) {
+  const solution *solution = solver_solution(search->solver);
+  names *names = &search->names;
+  if (!RESERVE(names->text.memory, names->list, solution->move_count + 1)) return false;
+  for (size_t i = 0; i < solution->move_count; i++) names->list[i] = solution->moves[i].label;
+  return search->named = true;
+}
+
+static void name_moves(lua_State *lua, void *argument) {
+  pz_search *search = argument;
+  const solution *solution = solver_solution(search->solver);
+  if (search->named || (has_all_labels(search) && borrow_labels(search))) return;
+  text_clear(&search->names.text);
+  name_path(lua, search->level->setup, solution->states, solution->moves, solution->move_count,
+            &search->names.text);
+  if (!names_finish(&search->names, solution->move_count)) raise_no_memory(lua);
+  search->named = true;
+}
+
+/* ---- The default answer ---- */
+
+static bool is_one_character(const char *name) {
+  if (!*name++) return false;
+  while ((*name & 0xC0) == 0x80) name++;
+  return !*name;
+}
+
+static bool join_moves(pz_search *search) {
+  const char *const *names = search->names.list;
+  size_t count = solver_solution(search->solver)->move_count, size = count + 1;
+  bool spaced = false;
+  for (size_t i = 0; i < count; i++) {
+    bool is_byte = names[i][0] && !names[i][1];
+    size += is_byte ? 1 : strlen(names[i]);
+    spaced |= !is_byte && !is_one_character(names[i]);
+  }
+  text *answer = &search->answer;
+  if (!RESERVE(answer->memory, answer->bytes, size)) return false;
+  char *end = answer->bytes;
+  for (size_t i = 0; i < count; i++) {
+    if (spaced && i) *end++ = ' ';
+    for (const char *letter = names[i]; *letter; letter++) *end++ = *letter;
+  }
+  *end = 0;
+  search->result.answer = answer->bytes;
+  return true;
+}
+
+/* ---- The puzzle's own answer ---- */
+
+static void push_moves(lua_State *lua, pz_search *search, size_t count) {
+  name_moves(lua, search);
+  lua_createtable(lua, (int)count, 0);
+  for (size_t i = 0; i < count; i++) {
+    lua_pushstring(lua, search->names.list[i]);
+    lua_rawseti(lua, -2, (lua_Integer)i + 1);
+  }
+}
+
+static void push_states(lua_State *lua, const layout *layout, const solution *solution) {
+  lua_createtable(lua, (int)solution->move_count + 1, 0);
+  for (size_t i = 0; i <= solution->move_count; i++) {
+    view_lend(lua, layout, solution->states + i * layout->words);
+    lua_rawseti(lua, -2, (lua_Integer)i + 1);
+  }
+}
+
+/* `moves` and `states` are made only for an answer that reads them. */
+static int result_index(lua_State *lua) {
+  static const char *const FIELDS[] = {"moves",  "states", "cost",   "count",
+                                       "number", "solved", "optimal"};
+  enum { MOVES, STATES, FIELD_COUNT = sizeof FIELDS / sizeof *FIELDS };
+  size_t field = lua_type(lua, 2) == LUA_TSTRING ? 0 : FIELD_COUNT;
+  while (field < FIELD_COUNT && strcmp(FIELDS[field], lua_tostring(lua, 2)) != 0) field++;
+  if (field == FIELD_COUNT)
+    raise_error(lua, "%s", push_unknown(lua, "field", 2, FIELDS, FIELD_COUNT, sizeof *FIELDS));
+  if (field > STATES) return 0;
+  runtime *runtime = runtime_of(lua);
+  answering *call = runtime->answering;
+  if (!call || call->table != lua_topointer(lua, 1))
+    raise_error(lua, "a result is valid only until `answer` returns");
+  const solution *solution = solver_solution(call->search->solver);
+  if (!has_path(solution)) return 0;
+  /* Naming runs the script, which must not come back here. */
+  runtime->answering = NULL;
+  if (field == MOVES)
+    push_moves(lua, call->search, solution->move_count);
+  else
+    push_states(lua, &call->search->level->problem->layout, solution);
+  runtime->answering = call;
+  lua_pushvalue(lua, 2);
+  lua_pushvalue(lua, -2);
+  lua_rawset(lua, 1);
+  return 1;
+}
+
+static void push_count(lua_State *lua, const char *count) {
+  if (lua_stringtonumber(lua, count) && lua_isinteger(lua, -1)) return;
+  lua_pop(lua, 1);
+  lua_pushstring(lua, count);
+}
+
+static void push_result(lua_State *lua, const pz_result *result) {
+  static const luaL_Reg METHODS[] = {{"__index", result_index}, {NULL, NULL}};
+  lua_createtable(lua, 0, 4);
+  lua_pushinteger(lua, (lua_Integer)result->case_number);
+  lua_setfield(lua, -2, "number");
+  lua_pushboolean(lua, result->outcome == PZ_SOLVED);
+  lua_setfield(lua, -2, "solved");
+  lua_pushboolean(lua, result->optimal);
+  lua_setfield(lua, -2, "optimal");
+  if (result->count) {
+    push_count(lua, result->count);
+    lua_setfield(lua, -2, "count");
+  } else if (result->cost >= 0) {
+    lua_pushinteger(lua, result->cost);
+    lua_setfield(lua, -2, "cost");
+  }
+  set_hidden_metatable(lua, RESULT, METHODS);
+}
+
+static void call_answer(lua_State *lua, void *argument) {
+  pz_search *search = argument;
+  lua_rawgeti(lua, LUA_REGISTRYINDEX, script_of(lua)->answer);
+  push_result(lua, &search->result);
+  answering call = {search, lua_topointer(lua, -1)};
+  lua_rawgeti(lua, LUA_REGISTRYINDEX, search->level->value);
+  runtime_of(lua)->answering = &call;
+  lua_call(lua, 2, 1);
+  runtime_of(lua)->answering = NULL;
+  if (!lua_isstring(lua, -1))
+    complain(lua, false, "answer", NULL,
+             lua_pushfstring(lua, "`answer` must return text or a number, not %s",
+                             push_description(lua, -1)));
+  text_clear(&search->answer);
+  text_add_string(&search->answer, lua_tostring(lua, -1));
+  if (search->answer.failed) raise_no_memory(lua);
+  search->result.answer = search->answer.bytes;
+}
+
+/* ---- Results ---- */
+
+static pz_status word_answer(pz_search *search) {
+  pz_puzzle *puzzle = search->level->puzzle;
+  const solution *solution = solver_solution(search->solver);
+  pz_result *result = &search->result;
+  bool has_answer = puzzle->script.has_answer;
+  if (has_path(solution) && (search->wants_moves || !has_answer)) {
+    bool borrowed = has_all_labels(search) && borrow_labels(search);
+    pz_status status = borrowed ? PZ_OK : puzzle_call(puzzle, name_moves, search);
+    if (status) return status;
+  }
+  if (has_path(solution) && search->wants_moves) {
+    result->moves = search->names.list;
+    result->move_count = solution->move_count;
+  }
+  if (has_answer) return puzzle_call(puzzle, call_answer, search);
+  result->answer = result->count ? result->count : "unsolvable";
+  return !has_path(solution) || join_moves(search) ? PZ_OK
+                                                   : fail_for_memory(&puzzle->engine->fault);
+}
+
+/* The drawing is a courtesy: only a mistake in `show` is worth more than the limit's own report. */
+static pz_status draw_best(pz_search *search) {
+  const pz_word *best = solver_solution(search->solver)->best;
+  if (!best) return PZ_OK;
+  text_clear(&search->best);
+  pz_status status =
+      setup_show(search->level->setup, best, &search->best, &search->level->puzzle->engine->fault);
+  if (!status) search->result.best = text_string(&search->best);
+  return status == PZ_ERROR_SCRIPT ? status : PZ_OK;
+}
+
+pz_status search_conclude(pz_search *search) {
+  pz_result *result = &search->result;
+  pz_status status = PZ_OK;
+  if (result->outcome == PZ_SOLVED || result->outcome == PZ_UNSOLVABLE) {
+    status = word_answer(search);
+    search->concluded = !status;
+  } else if (result->outcome == PZ_LIMITED) {
+    result->answer = limit_answer(result->limit);
+    status = draw_best(search);
+  } else if (result->outcome == PZ_CANCELLED) {
+    result->answer = "cancelled";
+  }
+  if (status) result->outcome = PZ_FAILED;
+  return status;
+}

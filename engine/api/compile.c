@@ -1,0 +1,77 @@
+/* Translates a puzzle's hooks to C ahead of time, from sample cases. */
+#include "api/internal.h"
+
+/* More setups than this would only take memory: their types have long been seen. */
+enum { MOST_SAMPLES = 64 };
+
+typedef struct sampling {
+  pz_puzzle *puzzle;
+  pz_case *cases[MOST_SAMPLES];
+  size_t count;
+} sampling;
+
+static pz_status sample_reader(sampling *sampling, pz_reader *reader) {
+  while (sampling->count < MOST_SAMPLES) {
+    pz_case *level;
+    pz_status status = reader_take(reader, &level);
+    if (!level) return status;
+    status = case_prepare(level, reader, PZ_RULES_LUA);
+    bool known = false;
+    for (size_t i = 0; i < sampling->count; i++) known |= sampling->cases[i]->setup == level->setup;
+    if (status || known)
+      pz_case_free(level);
+    else
+      sampling->cases[sampling->count++] = level;
+    if (status) return status;
+  }
+  return PZ_OK;
+}
+
+static pz_status sample_examples(sampling *sampling) {
+  pz_puzzle *puzzle = sampling->puzzle;
+  pz_status status = PZ_OK;
+  for (size_t i = 0; !status && i < puzzle->script.example_count; i++) {
+    const example *example = &puzzle->script.examples[i];
+    pz_reader *reader = NULL;
+    status = puzzle_use_example(puzzle, example);
+    if (!status)
+      status = pz_reader_new(puzzle, "example", example->input, example->input_length, &reader);
+    if (!status) status = sample_reader(sampling, reader);
+    pz_reader_free(reader);
+  }
+  pz_status restored = puzzle_use_example(puzzle, NULL);
+  return status ? status : restored;
+}
+
+static void translate(lua_State *lua, void *argument) {
+  const sampling *sampling = argument;
+  pz_puzzle *puzzle = sampling->puzzle;
+  native_setup samples[MOST_SAMPLES];
+  luaL_checkstack(lua, 2 * MOST_SAMPLES + LUA_MINSTACK, NULL);
+  for (size_t i = 0; i < sampling->count; i++)
+    samples[i] = push_native_setup(lua, sampling->cases[i]->setup);
+  text_clear(&puzzle->compiled);
+  fault fault;
+  if (native_translate(samples, sampling->count, puzzle->script.name, puzzle->script.fingerprint,
+                       &puzzle->compiled, &fault))
+    raise_as(lua, fault.status, "%s", fault.message);
+  if (puzzle->compiled.failed) raise_no_memory(lua);
+}
+
+pz_status pz_puzzle_compile(pz_puzzle *puzzle, pz_reader *samples, const char **source) {
+  if (source) *source = NULL;
+  if (!puzzle || !source) return engine_refuse_null(puzzle ? puzzle->engine : NULL, __func__);
+  fault *fault = &puzzle->engine->fault;
+  if (samples && samples->puzzle != puzzle)
+    return fail(fault, PZ_ERROR_USAGE, "the reader belongs to another puzzle");
+  sampling sampling = {.puzzle = puzzle};
+  pz_status status = samples ? sample_reader(&sampling, samples) : sample_examples(&sampling);
+  if (!status && !sampling.count)
+    status = fail(fault, PZ_ERROR_USAGE,
+                  "%s: compiling needs a case to learn types from: give an input, or `examples`",
+                  puzzle->script.path);
+  if (!status) status = puzzle_call(puzzle, translate, &sampling);
+  for (size_t i = 0; i < sampling.count; i++) pz_case_free(sampling.cases[i]);
+  if (!status) *source = text_string(&puzzle->compiled);
+  return status;
+}

@@ -1,0 +1,197 @@
+/* Engines: their options, memory, cancellation, notices and registered rules. */
+#include "api/internal.h"
+
+#include "base/platform_process.h"
+
+#define XXH_INLINE_ALL
+#include <xxhash.h>
+
+#include <string.h>
+
+/* An engine that a host made. It is allocated before there is a `memory` to count it. */
+typedef struct root {
+  pz_engine engine;
+  commons commons;
+} root;
+
+enum { MOST_THREADS = 1024 };
+
+const char *pz_version(void) {
+  return PZ_VERSION;
+}
+
+/* ---- Options ---- */
+
+void options_take(void *defaults, size_t size, const void *given) {
+  if (!given) return;
+  size_t known = *(const size_t *)given;
+  memcpy(defaults, given, known < size ? known : size);
+  memcpy(defaults, &size, sizeof size);
+}
+
+void options_give(void *options, size_t size, const void *defaults) {
+  if (!options || size < sizeof size) return;
+  size_t known = *(const size_t *)defaults;
+  memset(options, 0, size);
+  memcpy(options, defaults, known < size ? known : size);
+  memcpy(options, &size, sizeof size);
+}
+
+void pz_engine_options_init(pz_engine_options *options, size_t size) {
+  options_give(options, size,
+               &(pz_engine_options){.size = sizeof *options, .threads = 1, .cancel_scripts = true});
+}
+
+/* ---- Lifetime ---- */
+
+static bool copy_text(memory *memory, const char *given, const char **copy) {
+  *copy = given ? memory_copy_text(memory, given, strlen(given)) : NULL;
+  return *copy || !given;
+}
+
+pz_status pz_engine_new(const pz_engine_options *given, pz_engine **engine) {
+  if (!engine) return PZ_ERROR_USAGE;
+  *engine = NULL;
+  pz_engine_options options;
+  pz_engine_options_init(&options, sizeof options);
+  options_take(&options, sizeof options, given);
+  if ((unsigned)options.rules > PZ_RULES_C || !(options.script_time_limit >= 0))
+    return PZ_ERROR_USAGE;
+  if (!options.threads) options.threads = 1;
+  if (options.threads > MOST_THREADS) options.threads = MOST_THREADS;
+
+  memory uncounted = {.allocator = options.allocator, .user = options.allocator_user};
+  root *made = memory_raw(&uncounted, NULL, 0, sizeof *made);
+  if (!made) return PZ_ERROR_MEMORY;
+  memset(made, 0, sizeof *made);
+  commons *commons = made->engine.commons = &made->commons;
+  memory *memory = made->engine.memory = &commons->memory;
+  made->engine.threads = options.threads;
+  memory_init(memory, options.allocator, options.allocator_user, 0);
+  mutex_init(&commons->lock);
+  commons->options = options;
+  bool has_cache = copy_text(memory, options.cache_directory, &commons->options.cache_directory);
+  if (!copy_text(memory, options.compiler, &commons->options.compiler) || !has_cache) {
+    pz_engine_free(&made->engine);
+    return PZ_ERROR_MEMORY;
+  }
+  memory_set_limit(memory, options.memory_limit);
+  *engine = &made->engine;
+  return PZ_OK;
+}
+
+void pz_engine_free(pz_engine *engine) {
+  if (!engine) return;
+  commons *commons = engine->commons;
+  while (engine->puzzles) pz_puzzle_free((pz_puzzle *)engine->puzzles);
+  for (size_t i = 0; i < commons->shared_object_count; i++)
+    shared_object_close(commons->shared_objects[i]);
+  memory_free(engine->memory, (void *)commons->shared_objects);
+  memory_free(engine->memory, (void *)commons->offers.rules);
+  memory_free(engine->memory, (void *)commons->options.cache_directory);
+  memory_free(engine->memory, (void *)commons->options.compiler);
+  mutex_destroy(&commons->lock);
+  memory uncounted = {.allocator = engine->memory->allocator, .user = engine->memory->user};
+  memory_raw(&uncounted, engine, sizeof(root), 0);
+}
+
+/* ---- Errors, notices and limits ---- */
+
+const char *pz_engine_error(const pz_engine *engine) {
+  return engine ? engine->fault.message : "there is no engine";
+}
+
+pz_status engine_refuse_null(pz_engine *engine, const char *function) {
+  if (!engine) return PZ_ERROR_USAGE;
+  return fail(&engine->fault, PZ_ERROR_USAGE, "%s: an argument is NULL", function);
+}
+
+static bool is_news(commons *commons, const char *message) {
+  size_t room = sizeof commons->heard / sizeof *commons->heard;
+  uint64_t hash = XXH3_64bits(message, strlen(message));
+  for (size_t i = 0; i < room && i < commons->heard_count; i++)
+    if (commons->heard[i] == hash) return false;
+  commons->heard[commons->heard_count++ % room] = hash;
+  return true;
+}
+
+void commons_notice(void *user, const char *message, bool once) {
+  commons *commons = user;
+  if (!commons->options.notice) return;
+  mutex_lock(&commons->lock);
+  if (!once || is_news(commons, message))
+    commons->options.notice(commons->options.notice_user, message);
+  mutex_unlock(&commons->lock);
+}
+
+void engine_notice(pz_engine *engine, const char *message) {
+  commons_notice(engine->commons, message, true);
+}
+
+void pz_engine_cancel(pz_engine *engine) {
+  if (!engine) return;
+  atomic_store(&engine->commons->cancellation.pending, true);
+  atomic_fetch_add(&engine->commons->cancellation.requests, 1);
+}
+
+bool engine_take_cancellation(pz_engine *engine) {
+  atomic_bool *pending = &engine->commons->cancellation.pending;
+  return engine->is_replica ? atomic_load(pending) : atomic_exchange(pending, false);
+}
+
+void pz_engine_set_memory_limit(pz_engine *engine, size_t bytes) {
+  if (engine) memory_set_limit(engine->memory, bytes);
+}
+
+size_t pz_engine_memory_used(const pz_engine *engine) {
+  return engine ? atomic_load(&engine->memory->used) : 0;
+}
+
+/* ---- Rules ---- */
+
+pz_status pz_engine_add_rules(pz_engine *engine, const struct pz_rules *rules) {
+  if (!engine || !rules) return engine_refuse_null(engine, __func__);
+  if (rules->version != PZ_RULES_VERSION)
+    return fail(&engine->fault, PZ_ERROR_USAGE,
+                "the rules are for version %u of puzzle_rules.h, and this engine has version %d",
+                (unsigned)rules->version, PZ_RULES_VERSION);
+  if (!rules->puzzle || !rules->fingerprint || !rules->bind)
+    return fail(&engine->fault, PZ_ERROR_USAGE,
+                "rules need a `puzzle`, a `fingerprint` and `bind`");
+  offers *offers = &engine->commons->offers;
+  if (!RESERVE(engine->memory, offers->rules, offers->count + 1))
+    return fail_for_memory(&engine->fault);
+  offers->rules[offers->count++] = rules;
+  return PZ_OK;
+}
+
+static pz_status add_from_object(pz_engine *engine, const char *path, void *object) {
+  const pz_rules *rules = shared_object_find(object, "pz_exported_rules");
+  if (!rules)
+    return fail(&engine->fault, PZ_ERROR_USAGE, "%s: it does not export pz_exported_rules", path);
+  pz_status status = pz_engine_add_rules(engine, rules);
+  return status ? fail(&engine->fault, status, "%s: %s", path, engine->fault.message) : PZ_OK;
+}
+
+pz_status pz_engine_load_rules(pz_engine *engine, const char *path) {
+  if (!engine || !path) return engine_refuse_null(engine, __func__);
+  commons *commons = engine->commons;
+  /* Without a slash, the system would search its own folders for the name. */
+  text file = {.memory = engine->memory};
+  text_format(&file, "%s%s", strchr(path, '/') ? "" : "./", path);
+  if (file.failed ||
+      !RESERVE(engine->memory, commons->shared_objects, commons->shared_object_count + 1)) {
+    text_free(&file);
+    return fail_for_memory(&engine->fault);
+  }
+  char reason[512];
+  void *object = shared_object_open(file.bytes, reason, sizeof reason);
+  text_free(&file);
+  if (!object) return fail(&engine->fault, PZ_ERROR_USAGE, "cannot load %s: %s", path, reason);
+  pz_status status = add_from_object(engine, path, object);
+  if (status)
+    shared_object_close(object);
+  else
+    commons->shared_objects[commons->shared_object_count++] = object;
+  return status;
+}

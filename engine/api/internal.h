@@ -1,0 +1,63 @@
+/* Calls among the files of engine/api. */
+#ifndef API_INTERNAL_H
+#define API_INTERNAL_H
+
+#include "api/handles.h"
+
+#include <string.h>
+
+/* Fills a host's options struct of any size. */
+void options_give(void *options, size_t size, const void *defaults);
+
+/* A host's `notice`; the user is the commons. */
+void commons_notice(void *user, const char *message, bool once);
+
+static inline size_t length_of(const char *text, size_t length) {
+  return length == PZ_WHOLE_STRING ? strlen(text) : length;
+}
+
+static inline pz_status puzzle_call(pz_puzzle *puzzle, runtime_work *work, void *argument) {
+  return runtime_call(&puzzle->script.runtime, work, argument, &puzzle->engine->fault);
+}
+
+static inline void attachment_release(attachment *attachment) {
+  if (attachment->release) attachment->release(attachment->data);
+  *attachment = (struct attachment){0};
+}
+
+/* Pushes a host's value, in a protected call. */
+void push_host_value(lua_State *lua, const pz_value *value);
+
+/* ---- Cases, in two steps, so that threads can take turns to read and set up at once ---- */
+
+/* The next case, with no setup yet; NULL at the end. */
+pz_status reader_take(pz_reader *reader, pz_case **level);
+/* Gives it its setup and start. After a failure the case is only fit to be freed. */
+pz_status case_prepare(pz_case *level, pz_reader *reader, pz_rules_mode rules);
+
+/* With no value and no setup; NULL if there is no memory. */
+pz_case *case_new(pz_puzzle *puzzle, uint64_t number);
+/* Sets the carried fields. */
+pz_status case_derive(pz_case *level, pz_word *state);
+void puzzle_forget_shared(pz_puzzle *puzzle);
+
+/* ---- Searches ---- */
+
+/* Called before each slice of a search. It may change the allowance's threads, `crowded` and
+ * `pause_at`; false ends the step with the search still running. */
+typedef bool pacer(void *user, allowance *allowance, double now);
+
+pz_status search_begin(pz_case *level, const pz_word *start, const pz_solve_options *options,
+                       bool census, pz_search **search);
+/* For one that has left its case. */
+void search_destroy(pz_search *search);
+/* Runs the solver and sets the result's figures. Leaves a cancellation pending. `pace` may be
+ * NULL. */
+pz_status search_advance(pz_search *search, double seconds, pacer *pace, void *user);
+/* In answer.c: sets the result's words. */
+pz_status search_conclude(pz_search *search);
+const char *limit_answer(pz_limit limit);
+/* In trace.c; the user is the search. */
+void search_trace(void *user, const trace_step *step);
+
+#endif

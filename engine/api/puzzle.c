@@ -1,0 +1,220 @@
+/* Puzzles: loading, replicas for other threads, and options. */
+#include "api/internal.h"
+
+/* ---- Loading ---- */
+
+static host host_of(const pz_engine *engine) {
+  commons *commons = engine->commons;
+  return (host){.memory = engine->memory,
+                .cancellation = &commons->cancellation,
+                .time_limit = commons->options.script_time_limit,
+                .cancel_scripts = commons->options.cancel_scripts,
+                .notice = commons_notice,
+                .user = commons};
+}
+
+static pz_puzzle *new_puzzle(pz_engine *engine) {
+  pz_puzzle *puzzle = memory_new(engine->memory, sizeof *puzzle);
+  if (!puzzle) return NULL;
+  puzzle->engine = engine;
+  puzzle->script.runtime.host.memory = puzzle->compiled.memory = engine->memory;
+  puzzle->runner.memory = engine->memory;
+  child_adopt(&engine->puzzles, &puzzle->child);
+  return puzzle;
+}
+
+static void notice_from_compiler(void *user, const char *message) {
+  commons_notice(user, message, true);
+}
+
+static bool open_builds(pz_puzzle *puzzle) {
+  commons *commons = puzzle->engine->commons;
+  const pz_engine_options *options = &commons->options;
+  builds *builds = puzzle->builds = memory_new(&commons->memory, sizeof *builds);
+  if (!builds) return false;
+  builds->offers = &commons->offers;
+  builds->has_cache = options->cache_directory != NULL;
+  builds->has_compiler = builds->has_cache && options->compiler;
+  native_options native = {options->cache_directory, options->compiler, notice_from_compiler,
+                           commons};
+  builds->native = native_new(&commons->memory, &native);
+  return builds->native != NULL;
+}
+
+/* What a puzzle needs besides its script. */
+static pz_status equip(pz_puzzle *puzzle) {
+  pz_engine *engine = puzzle->engine;
+  const pz_engine_options *options = &engine->commons->options;
+  puzzle->workspace = workspace_new(engine->memory, options->cache_directory, options->threads);
+  puzzle->settings = memory_new(engine->memory, puzzle->script.option_count * sizeof(text));
+  if (!puzzle->workspace || !puzzle->settings || !(puzzle->builds || open_builds(puzzle)))
+    return fail_for_memory(&engine->fault);
+  for (size_t i = 0; i < puzzle->script.option_count; i++)
+    puzzle->settings[i].memory = engine->memory;
+  return PZ_OK;
+}
+
+/* With no `source`, `name` is the path of a file. */
+static pz_status load(pz_engine *engine, const char *name, const char *source, size_t length,
+                      pz_puzzle **made) {
+  pz_puzzle *puzzle = new_puzzle(engine);
+  if (!puzzle) return fail_for_memory(&engine->fault);
+  host host = host_of(engine);
+  pz_status status =
+      source ? script_load_text(&puzzle->script, &host, name, source, length, &engine->fault)
+             : script_load_file(&puzzle->script, &host, name, &engine->fault);
+  if (!status) status = equip(puzzle);
+  if (status)
+    pz_puzzle_free(puzzle);
+  else
+    *made = puzzle;
+  return status;
+}
+
+pz_status pz_puzzle_load_file(pz_engine *engine, const char *path, pz_puzzle **puzzle) {
+  if (puzzle) *puzzle = NULL;
+  if (!engine || !path || !puzzle) return engine_refuse_null(engine, __func__);
+  return load(engine, path, NULL, 0, puzzle);
+}
+
+pz_status pz_puzzle_load_text(pz_engine *engine, const char *name, const char *source,
+                              size_t length, pz_puzzle **puzzle) {
+  if (puzzle) *puzzle = NULL;
+  if (!engine || !name || !source || !puzzle) return engine_refuse_null(engine, __func__);
+  return load(engine, name, source, length_of(source, length), puzzle);
+}
+
+void pz_puzzle_free(pz_puzzle *puzzle) {
+  if (!puzzle) return;
+  pz_engine *engine = puzzle->engine;
+  memory *memory = engine->memory;
+  attachment_release(&puzzle->attachment);
+  while (puzzle->cases) pz_case_free((pz_case *)puzzle->cases);
+  while (puzzle->readers) pz_reader_free((pz_reader *)puzzle->readers);
+  puzzle_forget_shared(puzzle);
+  search_destroy(puzzle->spare_search);
+  workspace_free(puzzle->workspace);
+  runner_free(&puzzle->runner);
+  for (size_t i = 0; puzzle->settings && i < puzzle->script.option_count; i++)
+    text_free(&puzzle->settings[i]);
+  memory_free(memory, puzzle->settings);
+  text_free(&puzzle->compiled);
+  script_close(&puzzle->script);
+  if (puzzle->builds && !engine->is_replica) {
+    if (puzzle->builds->native) native_free(puzzle->builds->native);
+    memory_free(memory, puzzle->builds);
+  }
+  child_leave(&puzzle->child);
+  memory_free(memory, puzzle);
+  if (engine->is_replica) memory_free(memory, engine);
+}
+
+/* ---- Replicas ---- */
+
+static pz_status imitate(pz_puzzle *replica, const pz_puzzle *original) {
+  host host = host_of(replica->engine);
+  replica->builds = original->builds;
+  replica->script.runtime.accompanied = true;
+  pz_status status =
+      script_replicate(&replica->script, &host, &original->script, &replica->engine->fault);
+  if (!status) status = equip(replica);
+  for (size_t i = 0; !status && i < original->script.option_count; i++) {
+    const text *setting = &original->settings[i];
+    if (setting->bytes)
+      status = pz_puzzle_set_option(replica, original->script.options[i].name, setting->bytes,
+                                    setting->length);
+  }
+  return status;
+}
+
+pz_status puzzle_replicate(const pz_puzzle *original, pz_puzzle **replica, fault *fault) {
+  *replica = NULL;
+  commons *commons = original->engine->commons;
+  pz_engine *engine = memory_new(&commons->memory, sizeof *engine);
+  if (!engine) return fail_for_memory(fault);
+  *engine =
+      (pz_engine){.commons = commons, .memory = &commons->memory, .threads = 1, .is_replica = true};
+  pz_puzzle *puzzle = new_puzzle(engine);
+  if (!puzzle) {
+    memory_free(&commons->memory, engine);
+    return fail_for_memory(fault);
+  }
+  pz_status status = imitate(puzzle, original);
+  if (status) {
+    *fault = engine->fault;
+    pz_puzzle_free(puzzle);
+    return status;
+  }
+  *replica = puzzle;
+  return PZ_OK;
+}
+
+/* ---- Facts and options ---- */
+
+const char *pz_puzzle_name(const pz_puzzle *puzzle) {
+  return puzzle ? puzzle->script.name : "";
+}
+
+const char *pz_puzzle_about(const pz_puzzle *puzzle) {
+  return puzzle ? puzzle->script.about : "";
+}
+
+const char *pz_puzzle_fingerprint(const pz_puzzle *puzzle) {
+  return puzzle ? puzzle->script.fingerprint : "";
+}
+
+const pz_option_info *pz_puzzle_option(const pz_puzzle *puzzle, size_t index) {
+  return puzzle && index < puzzle->script.option_count ? &puzzle->script.options[index] : NULL;
+}
+
+pz_status pz_puzzle_set_option(pz_puzzle *puzzle, const char *name, const char *value,
+                               size_t length) {
+  if (!puzzle || !name || !value)
+    return engine_refuse_null(puzzle ? puzzle->engine : NULL, __func__);
+  fault *fault = &puzzle->engine->fault;
+  text setting = {.memory = puzzle->engine->memory};
+  text_add(&setting, value, length_of(value, length));
+  pz_status status = setting.failed
+                         ? fail_for_memory(fault)
+                         : script_set_option(&puzzle->script, name, value, setting.length, fault);
+  for (size_t i = 0; !status && i < puzzle->script.option_count; i++) {
+    if (strcmp(puzzle->script.options[i].name, name) != 0) continue;
+    text_free(&puzzle->settings[i]);
+    puzzle->settings[i] = setting;
+    return PZ_OK;
+  }
+  text_free(&setting);
+  return status;
+}
+
+pz_status puzzle_use_example(pz_puzzle *puzzle, const example *example) {
+  script *script = &puzzle->script;
+  fault *fault = &puzzle->engine->fault;
+  pz_status status = PZ_OK;
+  for (size_t i = 0; !status && i < script->option_count; i++) {
+    const text *setting = &puzzle->settings[i];
+    status = script_set_option(script, script->options[i].name, example ? NULL : setting->bytes,
+                               setting->length, fault);
+  }
+  for (const char *const *pair = example ? example->options : NULL; !status && pair && *pair;
+       pair += 2)
+    status = script_set_option(script, pair[0], pair[1], strlen(pair[1]), fault);
+  return status;
+}
+
+/* ---- Work ---- */
+
+void puzzle_trim(pz_puzzle *puzzle) {
+  puzzle_forget_shared(puzzle);
+  workspace_trim(puzzle->workspace);
+  runtime_collect(&puzzle->script.runtime);
+}
+
+alarm_clock puzzle_begin_work(pz_puzzle *puzzle, double deadline) {
+  runtime_begin_search(&puzzle->script.runtime, deadline);
+  return (alarm_clock){deadline, &puzzle->engine->commons->cancellation.pending};
+}
+
+void puzzle_end_work(pz_puzzle *puzzle) {
+  runtime_end_search(&puzzle->script.runtime);
+}

@@ -1,0 +1,226 @@
+/* Searches: runs a solver in slices, between which rules get compiled and progress is told. */
+#include "api/internal.h"
+
+#include <math.h>
+
+static const double PROGRESS_INTERVAL = 0.1;
+
+enum { DEFAULT_BEAM_WIDTH = 1024 };
+
+static pz_engine *engine_of(const pz_search *search) {
+  return search->level->puzzle->engine;
+}
+
+/* ---- Opening ---- */
+
+void pz_solve_options_init(pz_solve_options *options, size_t size) {
+  pz_solve_options defaults = {sizeof defaults, .weight = 1, .beam_width = DEFAULT_BEAM_WIDTH};
+  options_give(options, size, &defaults);
+}
+
+pz_status solve_options_take(pz_engine *engine, const pz_solve_options *given,
+                             pz_solve_options *options) {
+  pz_solve_options_init(options, sizeof *options);
+  options_take(options, sizeof *options, given);
+  const char *mistake = NULL;
+  if ((unsigned)options->algorithm > PZ_ALGORITHM_BEAM) mistake = "there is no such algorithm";
+  if ((unsigned)options->heuristic > PZ_HEURISTIC_NONE) mistake = "there is no such heuristic";
+  if (!isfinite(options->weight) || options->weight < 1) mistake = "the weight must be at least 1";
+  if (!options->beam_width) mistake = "the beam's width must be at least 1";
+  if (!(options->time_limit >= 0)) mistake = "the time limit cannot be negative";
+  return mistake ? fail(&engine->fault, PZ_ERROR_USAGE, "%s", mistake) : PZ_OK;
+}
+
+static void take_figures(pz_search *search) {
+  const solution *solution = solver_solution(search->solver);
+  double seconds = search->stats.seconds;
+  search->stats = solution->stats;
+  search->stats.seconds = seconds;
+  search->stats.rules = setup_rules_name(search->level->setup, HOOK_MOVES);
+  search->result = (pz_result){.case_number = search->level->number,
+                               .outcome = solution->outcome,
+                               .limit = solution->limit,
+                               .optimal = solution->optimal,
+                               .cost = solution->cost,
+                               .count = solution->count,
+                               .answer = "",
+                               .stats = &search->stats};
+}
+
+pz_status search_begin(pz_case *level, const pz_word *start, const pz_solve_options *options,
+                       bool census, pz_search **made) {
+  pz_puzzle *puzzle = level->puzzle;
+  pz_engine *engine = puzzle->engine;
+  pz_search *search = puzzle->spare_search;
+  puzzle->spare_search = *made = NULL;
+  if (!search) search = memory_new(engine->memory, sizeof *search);
+  if (!search) return fail_for_memory(&engine->fault);
+  search->names.text.memory = search->answer.memory = engine->memory;
+  search->best.memory = search->trace.memory = engine->memory;
+  search->level = level;
+  search->options = *options;
+  search->wants_moves = true;
+  search->named = search->concluded = false;
+  search->work_counted = 0;
+  search->stats.seconds = search->next_progress = 0;
+  child_adopt(&level->searches, &search->child);
+  solver_options plan = {options->algorithm,
+                         options->heuristic,
+                         options->weight,
+                         options->beam_width,
+                         census,
+                         options->trace ? search_trace : NULL,
+                         search};
+  pz_status status =
+      solver_new(level->problem, puzzle->workspace, start, &plan, &search->solver, &engine->fault);
+  if (status) {
+    pz_search_free(search);
+    return status;
+  }
+  take_figures(search);
+  *made = search;
+  return PZ_OK;
+}
+
+pz_status pz_search_new(pz_case *level, const pz_state *from, const pz_solve_options *given,
+                        pz_search **search) {
+  if (search) *search = NULL;
+  if (!level || !search) return engine_refuse_null(level ? level->puzzle->engine : NULL, __func__);
+  pz_engine *engine = level->puzzle->engine;
+  if (from && from->level != level)
+    return fail(&engine->fault, PZ_ERROR_USAGE, "the state belongs to another case");
+  pz_solve_options options;
+  pz_status status = solve_options_take(engine, given, &options);
+  if (status) return status;
+  return search_begin(level, from ? from->words : level->start, &options, false, search);
+}
+
+void search_destroy(pz_search *search) {
+  if (!search) return;
+  names_free(&search->names);
+  text_free(&search->answer);
+  text_free(&search->best);
+  text_free(&search->trace);
+  memory_free(search->trace.memory, search);
+}
+
+/* A small search hands its buffers on: for quick cases, allocating them would be much of the work.
+ */
+void pz_search_free(pz_search *search) {
+  enum { SMALL = 4096 };
+  if (!search) return;
+  pz_puzzle *puzzle = search->level->puzzle;
+  solver_free(search->solver);
+  child_leave(&search->child);
+  size_t held = memory_size(search->names.text.bytes) + memory_size(search->answer.bytes) +
+                memory_size(search->best.bytes) + memory_size(search->trace.bytes);
+  if (puzzle->spare_search || held > SMALL)
+    search_destroy(search);
+  else
+    puzzle->spare_search = search;
+}
+
+/* ---- Running ---- */
+
+static void pause_by(allowance *allowance, double time) {
+  if (allowance->pause_at <= 0 || time < allowance->pause_at) allowance->pause_at = time;
+}
+
+/* A limit that is met while rules are compiled is the solver's to report, on its next slice. */
+static pz_status count_work(pz_search *search, double seconds) {
+  uint64_t work = solver_solution(search->solver)->work, fresh = work - search->work_counted;
+  search->work_counted = work;
+  pz_status status =
+      setup_count_work(search->level->setup, fresh, seconds, &engine_of(search)->fault);
+  return status == PZ_ERROR_SCRIPT ? status : PZ_OK;
+}
+
+static pz_status run_slice(pz_search *search, allowance allowance, double *now) {
+  const pz_solve_options *options = &search->options;
+  const setup *setup = search->level->setup;
+  if (options->progress) pause_by(&allowance, search->next_progress);
+  if (setup_may_await_build(setup)) pause_by(&allowance, *now + builds_patience(setup->builds));
+  double began = *now;
+  pz_status status = solver_run(search->solver, &allowance, &engine_of(search)->fault);
+  *now = clock_seconds();
+  search->stats.seconds += *now - began;
+  take_figures(search);
+  if (options->progress && *now >= search->next_progress) {
+    options->progress(options->user, search->level->number, &search->stats);
+    search->next_progress = *now + PROGRESS_INTERVAL;
+  }
+  if (status || !setup_awaits_build(setup)) return status;
+  status = count_work(search, *now - began);
+  began = *now;
+  *now = clock_seconds();
+  search->stats.seconds += *now - began;
+  return status;
+}
+
+/* Whether giving up what only saves time has freed anything. */
+static bool trim(pz_puzzle *puzzle) {
+  size_t before = memory_available(puzzle->engine->memory);
+  puzzle_trim(puzzle);
+  return memory_available(puzzle->engine->memory) > before;
+}
+
+pz_status search_advance(pz_search *search, double seconds, pacer *pace, void *user) {
+  pz_puzzle *puzzle = search->level->puzzle;
+  double now = clock_seconds(), end = seconds > 0 ? now + seconds : 0;
+  double limit = search->options.time_limit, left = fmax(limit - search->stats.seconds, 0);
+  if (search->next_progress <= 0) search->next_progress = now + PROGRESS_INTERVAL;
+  const allowance whole = {.alarm = puzzle_begin_work(puzzle, limit > 0 ? now + left : 0),
+                           .node_limit = search->options.node_limit,
+                           .pause_at = end,
+                           .threads = puzzle->engine->threads};
+  pz_status status = PZ_OK;
+  for (bool trimmed = false, goes_on = true; goes_on;) {
+    allowance allowance = whole;
+    if (pace && !pace(user, &allowance, now)) break;
+    status = run_slice(search, allowance, &now);
+    goes_on = !status && search->result.outcome == PZ_RUNNING && (end <= 0 || now < end);
+    if (!status && search->result.limit == PZ_LIMIT_MEMORY && !trimmed)
+      goes_on = trimmed = trim(puzzle);
+  }
+  puzzle_end_work(puzzle);
+  if (status) search->result.outcome = PZ_FAILED;
+  return status;
+}
+
+pz_status pz_search_step(pz_search *search, double seconds) {
+  if (!search) return PZ_ERROR_USAGE;
+  if (!(seconds >= 0))
+    return fail(&engine_of(search)->fault, PZ_ERROR_USAGE, "a step's time cannot be negative");
+  if (search->concluded) return PZ_OK;
+  pz_status status = search_advance(search, seconds, NULL, NULL);
+  if (search->result.outcome == PZ_CANCELLED) engine_take_cancellation(engine_of(search));
+  return status ? status : search_conclude(search);
+}
+
+void pz_search_set_limits(pz_search *search, double time_limit, uint64_t node_limit) {
+  if (!search) return;
+  search->options.time_limit = time_limit > 0 ? time_limit : 0;
+  search->options.node_limit = node_limit;
+}
+
+const pz_result *pz_search_result(const pz_search *search) {
+  return search ? &search->result : NULL;
+}
+
+pz_status pz_search_best(pz_search *search, pz_state **state) {
+  if (state) *state = NULL;
+  if (!search || !state) return engine_refuse_null(search ? engine_of(search) : NULL, __func__);
+  const pz_word *best = solver_solution(search->solver)->best;
+  return best ? state_from_words(search->level, best, state) : PZ_OK;
+}
+
+pz_status pz_solve(pz_case *level, const pz_state *from, const pz_solve_options *options,
+                   pz_search **search) {
+  pz_status status = pz_search_new(level, from, options, search);
+  if (status) return status;
+  status = pz_search_step(*search, 0);
+  if (!status) return PZ_OK;
+  pz_search_free(*search);
+  *search = NULL;
+  return status;
+}

@@ -1,0 +1,60 @@
+/* Chooses what serves each hook of a setup: an override, compiled rules, or the Lua itself. */
+#ifndef BRIDGE_BINDING_H
+#define BRIDGE_BINDING_H
+
+#include "bridge/setup.h"
+#include "native/native.h"
+
+/* The rules that a host has registered, oldest first. */
+typedef struct offers {
+  const pz_rules **rules;
+  size_t count;
+} offers;
+
+/* What a puzzle and its replicas have in common. */
+typedef struct builds {
+  const offers *offers;
+  native *native;
+  bool has_cache, has_compiler;
+  /* Done in Lua so far, for want of compiled rules. */
+  atomic_uint_least64_t states, microseconds;
+  atomic_bool missed; /* The cache had no build when it was asked. */
+} builds;
+
+/* Whether compiled rules may yet take over, so that work is to be counted. */
+static inline bool setup_awaits_build(const setup *setup) {
+  return setup->compile_pending || (setup->widened && setup->widened->compile_pending);
+}
+
+/* The same, or a search may widen the setup, and that one may have to wait. */
+static inline bool setup_may_await_build(const setup *setup) {
+  const pz_field *field = setup->problem.pieces.field;
+  bool may_widen = field && field->kind == PZ_FIELD_ARRAY && !setup->widened;
+  return setup_awaits_build(setup) || (may_widen && setup->mode == PZ_RULES_AUTO);
+}
+
+/* How long a search of such a setup may run before its work is counted. */
+double builds_patience(const builds *builds);
+
+/* Counts work done in Lua, and binds compiled rules if they are ready, or starts on them if the
+ * work now repays that. */
+pz_status setup_count_work(setup *setup, uint64_t states, double seconds, fault *fault);
+
+/* Compiles what it can, and waits for that. Gives no notice. */
+pz_status setup_compile(setup *setup, fault *fault);
+
+/* ---- For work in a protected call ---- */
+
+/* Call once, on a new setup. Raises if `mode` cannot be had. */
+void setup_bind(lua_State *lua, setup *setup, builds *builds, pz_rules_mode mode);
+
+/* Pushes two values, which the result refers to. */
+native_setup push_native_setup(lua_State *lua, const setup *setup);
+
+/* Pops a value, which then lives as long as the setup. */
+void setup_keep(lua_State *lua, const setup *setup);
+
+/* In override.c: calls the `bind` of hand-written rules. */
+const void *bind_override(lua_State *lua, setup *setup, const pz_rules *rules, pz_hooks *hooks);
+
+#endif

@@ -1,0 +1,196 @@
+#include "bridge/interpreter.h"
+
+#include "bridge/messages.h"
+#include "bridge/views.h"
+
+#include <math.h>
+
+/* One batch of states for one hook. */
+typedef struct expansion {
+  setup *setup;
+  hook hook;
+  const pz_word *states;
+  size_t count;
+  int64_t *answers;   /* For a question. */
+  pz_successors *out; /* For moves; NULL when only their labels are wanted. */
+
+  const pz_word *source; /* The state that is being expanded. */
+  uint32_t source_number;
+  lua_Integer label_count;
+} expansion;
+
+/* The upvalues of `move`, after the ring of positions that it returns. */
+enum { UPVALUE_VIEWS = VIEW_RING + 1, UPVALUE_LABELS };
+
+/* ---- move(label, cost) ---- */
+
+static int64_t cost_of_move(lua_State *lua, const expansion *call) {
+  int type = lua_type(lua, 2), is_integer;
+  if (type <= LUA_TNIL) return 1;
+  lua_Integer cost = lua_tointegerx(lua, 2, &is_integer);
+  if (type != LUA_TNUMBER || !is_integer)
+    raise_error(lua, "a move's cost must be an integer, not %s", push_description(lua, 2));
+  if (cost < 0) raise_error(lua, "a move's cost cannot be negative, as %I is", cost);
+  if (cost != 1 && call->hook == HOOK_MOVES && !call->setup->problem.weighted)
+    raise_error(lua, "a move costs %I, so the rules need `weighted = true`", cost);
+  return cost;
+}
+
+static pz_word *add_successor(lua_State *lua, expansion *call, int64_t cost) {
+  pz_successors *out = call->out;
+  const problem *problem = &call->setup->problem;
+  size_t words = problem->layout.words;
+  if (out->count == out->capacity &&
+      !successors_reserve(out, problem->memory, words, out->count + 1))
+    raise_no_memory(lua);
+  size_t at = out->count++;
+  out->sources[at] = call->source_number;
+  if (out->costs) out->costs[at] = cost;
+  if (out->labels) out->labels[at] = NULL;
+  return out->states + at * words;
+}
+
+static pz_word *keep_label(lua_State *lua, expansion *call) {
+  lua_settop(lua, 1);
+  lua_rawseti(lua, lua_upvalueindex(UPVALUE_LABELS), ++call->label_count);
+  return call->setup->views->scratch;
+}
+
+static int move(lua_State *lua) {
+  expansion *call = runtime_of(lua)->expansion;
+  views *views = lua_touserdata(lua, lua_upvalueindex(UPVALUE_VIEWS));
+  if (!call || call->setup->views != views)
+    raise_error(lua, "`move` is valid only until the function that was given it returns");
+  int64_t cost = cost_of_move(lua, call);
+  views->there[views->there_turn]->words = NULL;
+  pz_word *there = call->out ? add_successor(lua, call, cost) : keep_label(lua, call);
+  words_copy(there, call->source, call->setup->problem.layout.words);
+  unsigned turn = views->there_turn = views->there_turn + 1 < VIEW_RING ? views->there_turn + 1 : 0;
+  views->there[turn]->words = there;
+  lua_pushvalue(lua, lua_upvalueindex((int)turn + 1));
+  return 1;
+}
+
+/* ---- Calls ---- */
+
+/* Made on first use: a setup whose hooks are all in C never needs them. */
+static void make_views(lua_State *lua, setup *setup) {
+  const layout *layout = &setup->problem.layout;
+  luaL_checkstack(lua, 2 * VIEW_RING + 8, NULL);
+  lua_rawgeti(lua, LUA_REGISTRYINDEX, setup->anchor);
+  int anchor = lua_gettop(lua);
+  views made = {0};
+  for (int i = 0; i < VIEW_RING; i++) {
+    made.here[i] = view_push_new(lua, layout);
+    lua_rawseti(lua, anchor, SLOT_VIEWS + i);
+    made.there[i] = view_push_new(lua, layout);
+    made.there[i]->writable = true;
+  }
+  views *kept = lua_newuserdatauv(lua, sizeof made + layout->words * sizeof(pz_word), 0);
+  *kept = made;
+  lua_pushnil(lua);
+  lua_pushcclosure(lua, move, UPVALUE_LABELS);
+  lua_rawseti(lua, anchor, SLOT_MOVE);
+  setup->views = kept;
+  lua_pop(lua, 1);
+}
+
+/* Pushes the anchor, and returns its index. */
+static int open_hooks(lua_State *lua, setup *setup) {
+  if (!setup->views) make_views(lua, setup);
+  lua_rawgeti(lua, LUA_REGISTRYINDEX, setup->anchor);
+  return lua_gettop(lua);
+}
+
+/* Pushes the hook, and a position for its first argument. */
+static inline void push_call(lua_State *lua, int anchor, const expansion *call, size_t i) {
+  setup *setup = call->setup;
+  views *views = setup->views;
+  views_end(views);
+  unsigned turn = views->here_turn = views->here_turn + 1 < VIEW_RING ? views->here_turn + 1 : 0;
+  views->here[turn]->words = (pz_word *)call->states + i * setup->problem.layout.words;
+  views->here[turn]->writable = call->hook == HOOK_DERIVE || call->hook == HOOK_SETTLE;
+  lua_rawgeti(lua, anchor, call->hook + 1);
+  lua_rawgeti(lua, anchor, SLOT_VIEWS + turn);
+}
+
+static int64_t estimate(lua_State *lua) {
+  if (lua_isinteger(lua, -1)) {
+    lua_Integer whole = lua_tointeger(lua, -1);
+    return whole < 0 ? 0 : whole;
+  }
+  double real = lua_tonumber(lua, -1);
+  if (lua_type(lua, -1) != LUA_TNUMBER || isnan(real))
+    complain(lua, true, "heuristic", NULL,
+             lua_pushfstring(lua, "`heuristic` must return a number, not %s",
+                             push_description(lua, -1)));
+  return real >= 0x1p63 ? PZ_DEAD_END : real < 0 ? 0 : (int64_t)real;
+}
+
+static void run_batch(lua_State *lua, void *argument) {
+  expansion *call = argument;
+  int anchor = open_hooks(lua, call->setup);
+  runtime *runtime = runtime_of(lua);
+  bool expands = call->hook == HOOK_MOVES || call->hook == HOOK_STEPS;
+  runtime->hooked = call->setup->views;
+  runtime->expansion = expands ? call : NULL;
+  for (size_t i = 0; i < call->count; i++) {
+    push_call(lua, anchor, call, i);
+    if (expands) {
+      call->source = call->states + i * call->setup->problem.layout.words;
+      lua_rawgeti(lua, anchor, SLOT_MOVE);
+      lua_call(lua, 2, 0);
+      call->source_number++;
+    } else if (call->answers) {
+      lua_call(lua, 1, 1);
+      call->answers[i] = call->hook == HOOK_HEURISTIC ? estimate(lua) : lua_toboolean(lua, -1);
+      lua_settop(lua, anchor);
+    } else {
+      lua_call(lua, 1, 0);
+    }
+  }
+  views_end(call->setup->views);
+  runtime->hooked = NULL;
+  runtime->expansion = NULL;
+  lua_settop(lua, anchor - 1);
+}
+
+void interpret_edit(lua_State *lua, setup *setup, hook hook, pz_word *state) {
+  if (!setup->problem.defined[hook]) return;
+  run_batch(lua, &(expansion){.setup = setup, .hook = hook, .states = state, .count = 1});
+}
+
+void push_labels(lua_State *lua, setup *setup, hook hook, const pz_word *here) {
+  lua_createtable(lua, 8, 0);
+  lua_rawgeti(lua, open_hooks(lua, setup), SLOT_MOVE);
+  lua_pushvalue(lua, -3);
+  lua_setupvalue(lua, -2, UPVALUE_LABELS);
+  lua_pop(lua, 2);
+  run_batch(lua, &(expansion){.setup = setup, .hook = hook, .states = here, .count = 1});
+}
+
+/* ---- The searches' interface ---- */
+
+static pz_status run(expansion call, fault *fault) {
+  return runtime_call(&call.setup->script->runtime, run_batch, &call, fault);
+}
+
+static pz_status expand(void *context, hook hook, const pz_word *states, size_t count,
+                        pz_successors *out, fault *fault) {
+  return run(
+      (expansion){context, hook, states, count, .out = out, .source_number = out->first_source},
+      fault);
+}
+
+static pz_status ask(void *context, hook hook, const pz_word *states, size_t count,
+                     int64_t *answers, fault *fault) {
+  return run((expansion){context, hook, states, count, .answers = answers}, fault);
+}
+
+static pz_status edit(void *context, hook hook, pz_word *states, size_t count, fault *fault) {
+  return run((expansion){.setup = context, .hook = hook, .states = states, .count = count}, fault);
+}
+
+interpreter interpreter_of(setup *setup) {
+  return (interpreter){setup, expand, ask, edit};
+}

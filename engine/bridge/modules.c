@@ -1,0 +1,192 @@
+/* `require`: built-in modules, LPeg, and Lua files under the puzzle's folder. */
+#include "bridge/sandbox.h"
+
+#include "base/embedded.h"
+#include "base/platform.h"
+#include "bridge/library_helpers.h"
+#include "native/native.h"
+
+#include <string.h>
+
+int luaopen_lpeg(lua_State *lua);
+
+#define SCRIPT_MODULES "puzzle_engine.modules"
+
+enum { LPEG_BACKTRACK_LIMIT = 10000 };
+
+/* ---- Built-in modules ---- */
+
+/* LPeg aborts on a match-time capture within #p. The same test as -(-p) is safe. */
+static int look_ahead(lua_State *lua) {
+  lua_settop(lua, 1);
+  lua_arith(lua, LUA_OPUNM);
+  lua_arith(lua, LUA_OPUNM);
+  return 1;
+}
+
+static int open_lpeg(lua_State *lua) {
+  lua_pushcfunction(lua, luaopen_lpeg);
+  lua_call(lua, 0, 1);
+  lua_getfield(lua, -1, "setmaxstack");
+  lua_pushinteger(lua, LPEG_BACKTRACK_LIMIT);
+  lua_call(lua, 1, 0);
+  luaL_getmetatable(lua, "lpeg-pattern");
+  lua_pushcfunction(lua, look_ahead);
+  lua_setfield(lua, -2, "__len");
+  lua_pushboolean(lua, false);
+  lua_setfield(lua, -2, "__metatable");
+  lua_pop(lua, 1);
+  return 1;
+}
+
+static int open_embedded(lua_State *lua) {
+  const char *name = lua_tostring(lua, 1);
+  const embedded_file *file = embedded_find(name);
+  if (!file || !file->code_size) raise_error(lua, "there is no built-in module `%s`", name);
+  if (luaL_loadbufferx(lua, file->code, file->code_size, name, "b") != LUA_OK) lua_error(lua);
+  lua_call(lua, 0, 1);
+  return 1;
+}
+
+void push_module(lua_State *lua, const char *name) {
+  lua_CFunction open = open_embedded;
+  if (strcmp(name, "lpeg") == 0) open = open_lpeg;
+  if (strcmp(name, "engine.helpers") == 0) open = open_library_helpers;
+  luaL_requiref(lua, name, open, false);
+}
+
+int require_built_in(lua_State *lua) {
+  push_module(lua, luaL_checkstring(lua, 1));
+  return 1;
+}
+
+/* ---- The puzzle's own files ---- */
+
+/* Adds a source with no text yet. */
+static source *add_source(lua_State *lua, const char *module, const char *path) {
+  script *script = script_of(lua);
+  memory *memory = script->runtime.host.memory;
+  if (!RESERVE(memory, script->sources, script->source_count + 1)) raise_no_memory(lua);
+  source *added = &script->sources[script->source_count++];
+  *added = (source){0};
+  if (module) added->module = require_memory(lua, memory_copy_text(memory, module, strlen(module)));
+  const char *chunk = lua_pushfstring(lua, "@%s", path);
+  added->chunk = require_memory(lua, memory_copy_text(memory, chunk, strlen(chunk)));
+  lua_pop(lua, 1);
+  return added;
+}
+
+/* Lua's own file loader skips a byte-order mark and a first line that begins with #. */
+static void blank_preamble(source *source) {
+  size_t length = strncmp(source->text, "\xEF\xBB\xBF", 3) == 0 ? 3 : 0;
+  if (source->text[length] == '#') length += strcspn(source->text + length, "\r\n");
+  memset(source->text, ' ', length);
+}
+
+static void compile_source(lua_State *lua, source *source) {
+  blank_preamble(source);
+  lua_getfield(lua, LUA_REGISTRYINDEX, NATIVE_SOURCES);
+  lua_pushlstring(lua, source->text, source->length);
+  lua_setfield(lua, -2, source->chunk);
+  lua_pop(lua, 1);
+  /* Errors from the parser have no frame by which to restore a shortened path. */
+  if (luaL_loadbufferx(lua, source->text, source->length, source->chunk, "t") != LUA_OK) {
+    runtime_rethrow_limit(lua);
+    const char *message = lua_tostring(lua, -1), *path = source->chunk + 1;
+    size_t shown = strlen(path) < LUA_IDSIZE ? strlen(path) : LUA_IDSIZE - 1;
+    bool placed = strlen(message) > shown && message[shown] == ':';
+    raise_error(lua, placed ? "%s%s" : "%s: %s", path, placed ? message + shown : message);
+  }
+  lua_getfield(lua, LUA_REGISTRYINDEX, SANDBOX_GLOBALS);
+  lua_setupvalue(lua, -2, 1);
+}
+
+void load_source(lua_State *lua, const char *module, const char *path, const char *text,
+                 size_t length) {
+  source *added = add_source(lua, module, path);
+  added->text = require_memory(lua, memory_copy_text(runtime_of(lua)->host.memory, text, length));
+  added->length = length;
+  compile_source(lua, added);
+}
+
+static bool add_bytes(void *user, const char *bytes, size_t length) {
+  text *content = user;
+  text_add(content, bytes, length);
+  return !content->failed;
+}
+
+bool load_source_file(lua_State *lua, const char *module, const char *path) {
+  script *script = script_of(lua);
+  source *added = add_source(lua, module, path);
+  text content = {.memory = script->runtime.host.memory};
+  bool read = add_bytes(&content, "", 0) && file_read(path, add_bytes, &content);
+  if (!read) {
+    bool starved = content.failed;
+    text_free(&content);
+    memory_free(content.memory, added->module);
+    memory_free(content.memory, added->chunk);
+    script->source_count--;
+    if (starved) raise_no_memory(lua);
+    return false;
+  }
+  added->text = content.bytes;
+  added->length = content.length;
+  compile_source(lua, added);
+  return true;
+}
+
+/* A replica must not see a file that has changed since the original read it. */
+static bool load_from_original(lua_State *lua, const script *original, const char *name) {
+  for (size_t i = 1; i < original->source_count; i++) {
+    const source *source = &original->sources[i];
+    if (strcmp(source->module, name) != 0) continue;
+    load_source(lua, name, source->chunk + 1, source->text, source->length);
+    return true;
+  }
+  return false;
+}
+
+static bool load_from_folder(lua_State *lua, const char *folder, const char *name) {
+  const char *path = lua_pushfstring(lua, "%s%s.lua", folder, luaL_gsub(lua, name, ".", "/"));
+  return file_is_under(*folder ? folder : ".", path) && load_source_file(lua, name, path);
+}
+
+static void push_own_module(lua_State *lua, const char *name) {
+  const script *script = script_of(lua);
+  if (script->loaded)
+    raise_error(lua, "require `%s` at the top of the file: a puzzle's own files load with it",
+                name);
+  bool found = script->original ? load_from_original(lua, script->original, name)
+                                : script->folder && load_from_folder(lua, script->folder, name);
+  if (!found)
+    raise_error(lua,
+                "cannot require `%s`: it is not puzzle.*, lpeg or a file under the puzzle's folder",
+                name);
+  /* False marks a module that is still loading. */
+  lua_pushboolean(lua, false);
+  lua_setfield(lua, 2, name);
+  lua_pushvalue(lua, 1);
+  lua_call(lua, 1, 1);
+  if (!lua_toboolean(lua, -1)) lua_pushboolean(lua, true);
+}
+
+int require_for_script(lua_State *lua) {
+  const char *name = luaL_checkstring(lua, 1);
+  lua_settop(lua, 1);
+  luaL_getsubtable(lua, LUA_REGISTRYINDEX, SCRIPT_MODULES);
+  if (lua_getfield(lua, 2, name) != LUA_TNIL) {
+    if (!lua_toboolean(lua, -1)) raise_error(lua, "`%s` requires itself, or failed to load", name);
+    return 1;
+  }
+  if (strncmp(name, "puzzle.", strlen("puzzle.")) == 0) {
+    push_module(lua, name);
+  } else if (strcmp(name, "lpeg") == 0) {
+    push_module(lua, name);
+    push_copy(lua, lua_gettop(lua));
+  } else {
+    push_own_module(lua, name);
+  }
+  lua_pushvalue(lua, -1);
+  lua_setfield(lua, 2, name);
+  return 1;
+}

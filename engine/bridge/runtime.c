@@ -1,0 +1,219 @@
+#include "bridge/runtime.h"
+
+#include "base/platform.h"
+#include "bridge/messages.h"
+#include "bridge/views.h"
+
+#include <stdarg.h>
+
+/* Lua pays for memory in lots of this size, and for each block what malloc keeps beside it. */
+enum { QUANTUM = 32 * 1024, BLOCK_OVERHEAD = 16 };
+
+/* Instructions between two looks at the clock. */
+enum { WATCH_INTERVAL = 1000 };
+
+/* ---- Memory ---- */
+
+static size_t footprint(size_t size) {
+  return size ? size + BLOCK_OVERHEAD : 0;
+}
+
+static bool pay_for(runtime *runtime, size_t more) {
+  /* One instruction can take long if it builds a large value, so the hook alone is too late. */
+  if (more > SIZE_MAX / 2 || (more >= QUANTUM && runtime->watching && runtime_expired(runtime)))
+    return false;
+  size_t owed = runtime->used + more - runtime->paid + QUANTUM;
+  if (!memory_charge(runtime->host.memory, owed)) return false;
+  runtime->paid += owed;
+  return true;
+}
+
+static void refund(runtime *runtime, size_t spare) {
+  memory_refund(runtime->host.memory, runtime->paid - runtime->used - spare);
+  runtime->paid = runtime->used + spare;
+}
+
+/* Lua answers a refusal by collecting garbage and asking again; only then is it an error. */
+static void *allocate(void *user, void *block, size_t old_size, size_t new_size) {
+  runtime *runtime = user;
+  if (!block) old_size = 0; /* It is a type tag. */
+  size_t held = footprint(old_size), wanted = footprint(new_size);
+  bool affordable = wanted <= held || wanted - held <= runtime->paid - runtime->used ||
+                    pay_for(runtime, wanted - held);
+  void *moved = affordable ? memory_raw(runtime->host.memory, block, old_size, new_size) : NULL;
+  if (moved || !new_size) {
+    runtime->used += wanted - held;
+    if (runtime->starved && block == runtime->refused_block && new_size == runtime->refused_size)
+      runtime->starved = false;
+  } else {
+    runtime->starved = true;
+    runtime->refused_block = block;
+    runtime->refused_size = new_size;
+  }
+  if (runtime->paid - runtime->used > 4 * (size_t)QUANTUM) refund(runtime, QUANTUM);
+  return moved;
+}
+
+void runtime_collect(runtime *runtime) {
+  lua_gc(runtime->lua, LUA_GCCOLLECT);
+  refund(runtime, 0);
+}
+
+void *require_memory(lua_State *lua, void *block) {
+  if (!block) raise_no_memory(lua);
+  return block;
+}
+
+/* ---- Limits ---- */
+
+bool runtime_expired(runtime *runtime) {
+  cancellation *cancellation = runtime->host.cancellation;
+  bool cancelled = runtime->searching
+                       ? atomic_load(&cancellation->pending)
+                       : atomic_load(&cancellation->requests) != runtime->requests_seen;
+  if (cancelled)
+    runtime->stop = PZ_ERROR_CANCELLED;
+  else if (runtime->deadline > 0 && clock_seconds() >= runtime->deadline)
+    runtime->stop = PZ_ERROR_TIME;
+  return runtime->stop != PZ_OK;
+}
+
+static void on_count(lua_State *lua, lua_Debug *event) {
+  (void)event;
+  runtime_poll(lua);
+}
+
+/* From here on every instruction raises, so no handler or __close can carry on. */
+static _Noreturn void raise_limit(lua_State *lua) {
+  lua_sethook(lua, on_count, LUA_MASKCOUNT, 1);
+  raise_error(lua, "%s", limit_message(runtime_of(lua)->stop));
+}
+
+void runtime_poll(lua_State *lua) {
+  if (runtime_expired(runtime_of(lua))) raise_limit(lua);
+}
+
+void runtime_rethrow_limit(lua_State *lua) {
+  runtime *runtime = runtime_of(lua);
+  if (runtime->starved && !runtime->stop) runtime->stop = PZ_ERROR_MEMORY;
+  if (runtime->stop) raise_limit(lua);
+}
+
+void runtime_watch(runtime *runtime, lua_State *coroutine) {
+  lua_sethook(coroutine, on_count, runtime->watching ? LUA_MASKCOUNT : 0, WATCH_INTERVAL);
+}
+
+void runtime_begin_search(runtime *runtime, double deadline) {
+  runtime->searching = true;
+  runtime->deadline = deadline;
+}
+
+void runtime_end_search(runtime *runtime) {
+  runtime->searching = false;
+}
+
+static void start_limits(runtime *runtime) {
+  if (!runtime->searching) {
+    double limit = runtime->host.time_limit;
+    runtime->deadline = limit > 0 ? clock_seconds() + limit : 0;
+    runtime->requests_seen = atomic_load(&runtime->host.cancellation->requests);
+  }
+  bool watching = runtime->deadline > 0 || runtime->host.cancel_scripts;
+  if (watching != runtime->watching || runtime->stop) {
+    runtime->watching = watching;
+    runtime_watch(runtime, runtime->lua);
+  }
+  runtime->stop = PZ_OK;
+  runtime->starved = false;
+  runtime->blame = PZ_ERROR_SCRIPT;
+}
+
+/* ---- Errors ---- */
+
+void raise_no_memory(lua_State *lua) {
+  runtime_of(lua)->stop = PZ_ERROR_MEMORY;
+  raise_limit(lua);
+}
+
+static _Noreturn void raise_top(lua_State *lua) {
+  lua_error(lua);
+  __builtin_unreachable();
+}
+
+void raise_error(lua_State *lua, const char *format, ...) {
+  va_list arguments;
+  va_start(arguments, format);
+  lua_pushvfstring(lua, format, arguments);
+  va_end(arguments);
+  raise_top(lua);
+}
+
+void raise_as(lua_State *lua, pz_status status, const char *format, ...) {
+  va_list arguments;
+  va_start(arguments, format);
+  lua_pushvfstring(lua, format, arguments);
+  va_end(arguments);
+  runtime_of(lua)->blame = status;
+  raise_top(lua);
+}
+
+/* ---- Calls ---- */
+
+typedef struct job {
+  runtime_work *work;
+  void *argument;
+} job;
+
+static int run_job(lua_State *lua) {
+  const job *job = lua_touserdata(lua, 1);
+  lua_settop(lua, 0);
+  job->work(lua, job->argument);
+  return 0;
+}
+
+static pz_status report(runtime *runtime, int outcome, fault *fault) {
+  if (!runtime->stop && (outcome == LUA_ERRMEM || runtime->starved))
+    runtime->stop = PZ_ERROR_MEMORY;
+  bool worded = outcome == LUA_ERRRUN && lua_type(runtime->lua, -1) == LUA_TSTRING;
+  const char *message = worded ? lua_tostring(runtime->lua, -1) : NULL;
+  if (runtime->stop == PZ_ERROR_MEMORY) return fail_for_memory(fault);
+  if (runtime->stop == PZ_ERROR_CANCELLED && !runtime->searching && !runtime->accompanied)
+    atomic_store(&runtime->host.cancellation->pending, false);
+  if (runtime->stop)
+    return fail(fault, runtime->stop, "%s", message ? message : limit_message(runtime->stop));
+  return fail(fault, runtime->blame, "%s", message ? message : "the script overflowed the stack");
+}
+
+pz_status runtime_call(runtime *runtime, runtime_work *work, void *argument, fault *fault) {
+  lua_State *lua = runtime->lua;
+  start_limits(runtime);
+  lua_pushcfunction(lua, explain_error);
+  lua_pushcfunction(lua, run_job);
+  lua_pushlightuserdata(lua, &(job){work, argument});
+  int outcome = lua_pcall(lua, 1, 0, 1);
+  pz_status status = outcome == LUA_OK ? PZ_OK : report(runtime, outcome, fault);
+  lua_settop(lua, 0);
+  runtime->expansion = NULL;
+  runtime->answering = NULL;
+  if (runtime->lent || runtime->hooked) views_recall(runtime);
+  return status;
+}
+
+pz_status runtime_open(runtime *runtime, const host *host, fault *fault) {
+  runtime->host = *host;
+  runtime->lua = lua_newstate(allocate, runtime);
+  if (!runtime->lua) return fail_for_memory(fault);
+  *(struct runtime **)lua_getextraspace(runtime->lua) = runtime;
+  return PZ_OK;
+}
+
+void runtime_close(runtime *runtime) {
+  if (runtime->lua) lua_close(runtime->lua);
+  runtime->lua = NULL;
+  if (runtime->paid) refund(runtime, 0);
+}
+
+void runtime_unref(runtime *runtime, int *reference) {
+  if (*reference > 0) luaL_unref(runtime->lua, LUA_REGISTRYINDEX, *reference);
+  *reference = 0;
+}

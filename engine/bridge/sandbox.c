@@ -1,0 +1,245 @@
+#include "bridge/sandbox.h"
+
+#include "native/native.h"
+
+#include <lualib.h>
+#include <string.h>
+
+/* ---- Calls that catch errors ---- */
+
+static int finish_catching(lua_State *lua, int status, lua_KContext context) {
+  (void)status, (void)context;
+  if (!lua_toboolean(lua, 1)) runtime_rethrow_limit(lua);
+  return lua_gettop(lua);
+}
+
+/* For a function whose first result is false or nil after an error. */
+static int catch_all_but_limits(lua_State *lua) {
+  lua_pushvalue(lua, lua_upvalueindex(1));
+  lua_insert(lua, 1);
+  lua_callk(lua, lua_gettop(lua) - 1, LUA_MULTRET, 0, finish_catching);
+  return finish_catching(lua, LUA_OK, 0);
+}
+
+/* No hook fires in a handler of the hook's own error, so none may run then. */
+static int handle_unless_stopped(lua_State *lua) {
+  if (runtime_of(lua)->stop) return 1;
+  lua_pushvalue(lua, lua_upvalueindex(1));
+  lua_insert(lua, 1);
+  lua_call(lua, 1, 1);
+  return 1;
+}
+
+static int guarded_xpcall(lua_State *lua) {
+  luaL_checktype(lua, 2, LUA_TFUNCTION);
+  lua_pushvalue(lua, 2);
+  lua_pushcclosure(lua, handle_unless_stopped, 1);
+  lua_replace(lua, 2);
+  return catch_all_but_limits(lua);
+}
+
+/* For coroutine.resume and close. One that a limit ended still has its hooks turned off, so its
+ * variables are never closed. */
+static int enter_coroutine(lua_State *lua) {
+  luaL_checktype(lua, 1, LUA_TTHREAD);
+  lua_State *coroutine = lua_tothread(lua, 1);
+  if (lua_gethookcount(coroutine) == 1 && lua_status(coroutine) > LUA_YIELD)
+    raise_error(lua, "cannot use a coroutine that a limit has ended");
+  runtime_watch(runtime_of(lua), coroutine);
+  return catch_all_but_limits(lua);
+}
+
+/* Upvalues: the original coroutine.resume, and the coroutine. */
+static int resume_wrapped(lua_State *lua) {
+  lua_pushvalue(lua, lua_upvalueindex(2));
+  lua_insert(lua, 1);
+  int results = enter_coroutine(lua);
+  return lua_toboolean(lua, 1) ? results - 1 : lua_error(lua);
+}
+
+static int guarded_wrap(lua_State *lua) {
+  luaL_checktype(lua, 1, LUA_TFUNCTION);
+  lua_pushvalue(lua, lua_upvalueindex(1));
+  lua_State *coroutine = lua_newthread(lua);
+  lua_pushvalue(lua, 1);
+  lua_xmove(lua, coroutine, 1);
+  lua_pushcclosure(lua, resume_wrapped, 2);
+  return 1;
+}
+
+/* ---- The base library ---- */
+
+/* No hook fires in a finalizer. Lua looks for one only when a metatable is set. */
+static int guarded_setmetatable(lua_State *lua) {
+  lua_settop(lua, 2);
+  lua_pushliteral(lua, "__gc");
+  if (lua_istable(lua, 2) && lua_rawget(lua, 2) != LUA_TNIL)
+    raise_error(lua, "a puzzle cannot use __gc");
+  lua_settop(lua, 2);
+  return call_original(lua);
+}
+
+/* The chunk's name is fixed, so that it cannot pass for a file whose source the compiler reads. */
+static int load_text(lua_State *lua) {
+  size_t length;
+  const char *text = luaL_checklstring(lua, 1, &length);
+  bool has_globals = !lua_isnone(lua, 4);
+  if (luaL_loadbufferx(lua, text, length, "=(load)", "t") != LUA_OK) {
+    runtime_rethrow_limit(lua);
+    lua_pushnil(lua);
+    lua_insert(lua, -2);
+    return 2;
+  }
+  if (has_globals)
+    lua_pushvalue(lua, 4);
+  else
+    lua_getfield(lua, LUA_REGISTRYINDEX, SANDBOX_GLOBALS);
+  lua_setupvalue(lua, -2, 1);
+  return 1;
+}
+
+static int print_as_notice(lua_State *lua) {
+  int count = lua_gettop(lua);
+  luaL_Buffer line;
+  luaL_buffinit(lua, &line);
+  for (int i = 1; i <= count; i++) {
+    if (i > 1) luaL_addchar(&line, '\t');
+    luaL_tolstring(lua, i, NULL);
+    luaL_addvalue(&line);
+  }
+  luaL_pushresult(&line);
+  const runtime *runtime = runtime_of(lua);
+  if (!runtime->muted) runtime->host.notice(runtime->host.user, lua_tostring(lua, -1), false);
+  return 0;
+}
+
+/* ---- Random numbers that are the same on every run ---- */
+
+/* SplitMix64. */
+static uint64_t next_random(runtime *runtime) {
+  if (runtime->draw) return runtime->draw(runtime->draw_user);
+  uint64_t bits = runtime->random += 0x9E3779B97F4A7C15U;
+  bits = (bits ^ bits >> 30) * 0xBF58476D1CE4E5B9U;
+  bits = (bits ^ bits >> 27) * 0x94D049BB133111EBU;
+  return bits ^ bits >> 31;
+}
+
+static int draw_random(lua_State *lua) {
+  int count = lua_gettop(lua);
+  uint64_t bits = next_random(runtime_of(lua));
+  if (!count) {
+    lua_pushnumber(lua, (double)(bits >> 11) * 0x1p-53);
+    return 1;
+  }
+  luaL_argcheck(lua, count <= 2, 3, "too many arguments");
+  lua_Integer low = count == 2 ? luaL_checkinteger(lua, 1) : 1;
+  lua_Integer high = luaL_checkinteger(lua, count);
+  luaL_argcheck(lua, low <= high || (count == 1 && !high), count, "interval is empty");
+  uint64_t span = (uint64_t)high - (uint64_t)low;
+  /* Always one draw, scaled, so that a change to one of them changes one result a little. */
+  if (span < UINT32_MAX)
+    bits = ((bits >> 32) * (span + 1) + ((bits & UINT32_MAX) * (span + 1) >> 32)) >> 32;
+  else if (span < UINT64_MAX)
+    bits %= span + 1;
+  lua_pushinteger(lua, (lua_Integer)((uint64_t)low + bits));
+  return 1;
+}
+
+static int seed_random(lua_State *lua) {
+  runtime_of(lua)->random = (uint64_t)luaL_optinteger(lua, 1, 0);
+  return 0;
+}
+
+/* ---- Assembly ---- */
+
+void sandbox_replace(lua_State *lua, const char *library, const luaL_Reg *functions) {
+  lua_getglobal(lua, library);
+  luaL_getsubtable(lua, LUA_REGISTRYINDEX, SANDBOX_STANDARD);
+  for (const luaL_Reg *function = functions; function->name; function++) {
+    lua_getfield(lua, -2, function->name);
+    lua_pushcclosure(lua, function->func, 1);
+    lua_pushvalue(lua, -1);
+    lua_setfield(lua, -4, function->name);
+    if (strcmp(library, LUA_GNAME) == 0)
+      lua_pushstring(lua, function->name);
+    else
+      lua_pushfstring(lua, "%s.%s", library, function->name);
+    lua_rawset(lua, -3);
+  }
+  lua_pop(lua, 2);
+}
+
+void push_copy(lua_State *lua, int table) {
+  lua_createtable(lua, 0, 32);
+  for (lua_pushnil(lua); lua_next(lua, table);) {
+    lua_pushvalue(lua, -2);
+    lua_insert(lua, -2);
+    lua_rawset(lua, -4);
+  }
+}
+
+static const luaL_Reg LIBRARIES[] = {{"coroutine", luaopen_coroutine}, {"math", luaopen_math},
+                                     {"string", luaopen_string},       {"table", luaopen_table},
+                                     {"utf8", luaopen_utf8},           {NULL, NULL}};
+
+static void open_libraries(lua_State *lua) {
+  static const char *const REMOVED[] = {"collectgarbage", "dofile", "loadfile", "warn"};
+  luaL_requiref(lua, LUA_GNAME, luaopen_base, true);
+  for (const luaL_Reg *library = LIBRARIES; library->name; library++)
+    luaL_requiref(lua, library->name, library->func, true);
+  for (size_t i = 0; i < sizeof REMOVED / sizeof *REMOVED; i++) {
+    lua_pushnil(lua);
+    lua_setglobal(lua, REMOVED[i]);
+  }
+  lua_register(lua, "require", require_built_in);
+}
+
+static void guard_libraries(lua_State *lua) {
+  static const luaL_Reg BASE[] = {{"pcall", catch_all_but_limits},
+                                  {"xpcall", guarded_xpcall},
+                                  {"setmetatable", guarded_setmetatable},
+                                  {"load", load_text},
+                                  {"print", print_as_notice},
+                                  {NULL, NULL}};
+  static const luaL_Reg COROUTINE[] = {{"wrap", guarded_wrap},
+                                       {"resume", enter_coroutine},
+                                       {"close", enter_coroutine},
+                                       {NULL, NULL}};
+  static const luaL_Reg MATH[] = {
+      {"random", draw_random}, {"randomseed", seed_random}, {NULL, NULL}};
+  sandbox_replace(lua, LUA_GNAME, BASE);
+  /* The new `wrap` is built on `resume`, so that is the original that it gets. */
+  lua_getglobal(lua, "coroutine");
+  lua_getfield(lua, -1, "resume");
+  lua_setfield(lua, -2, "wrap");
+  sandbox_replace(lua, "coroutine", COROUTINE);
+  sandbox_replace(lua, "math", MATH);
+  sandbox_guard_tables(lua);
+  sandbox_guard_strings(lua);
+}
+
+static void make_script_globals(lua_State *lua) {
+  lua_pushglobaltable(lua);
+  push_copy(lua, lua_gettop(lua));
+  int globals = lua_gettop(lua);
+  for (const luaL_Reg *library = LIBRARIES; library->name; library++) {
+    lua_getglobal(lua, library->name);
+    push_copy(lua, globals + 1);
+    lua_setfield(lua, globals, library->name);
+    lua_pop(lua, 1);
+  }
+  lua_pushvalue(lua, globals);
+  lua_setfield(lua, globals, LUA_GNAME);
+  lua_pushcfunction(lua, require_for_script);
+  lua_setfield(lua, globals, "require");
+  lua_setfield(lua, LUA_REGISTRYINDEX, SANDBOX_GLOBALS);
+}
+
+void sandbox_open(lua_State *lua) {
+  int top = lua_gettop(lua);
+  open_libraries(lua);
+  guard_libraries(lua);
+  make_script_globals(lua);
+  luaL_getsubtable(lua, LUA_REGISTRYINDEX, NATIVE_SOURCES);
+  lua_settop(lua, top);
+}

@@ -1,0 +1,44 @@
+/* The libraries that Lua code may use. Built-in modules have the real globals; a script has copies
+ * of them, so that nothing it changes reaches the built-in modules. */
+#ifndef BRIDGE_SANDBOX_H
+#define BRIDGE_SANDBOX_H
+
+#include "bridge/script.h"
+
+/* The registry's keys for the scripts' globals, and for the standard name of each function that
+ * stands in for one of Lua's. */
+#define SANDBOX_GLOBALS "puzzle_engine.globals"
+#define SANDBOX_STANDARD "puzzle_engine.standard"
+
+void sandbox_open(lua_State *lua);
+
+/* Replaces functions of a global library, or of "_G". Each gets the original as its upvalue. */
+void sandbox_replace(lua_State *lua, const char *library, const luaL_Reg *functions);
+
+/* For such a function: carries on as the original would. */
+static inline int call_original(lua_State *lua) {
+  return lua_tocfunction(lua, lua_upvalueindex(1))(lua);
+}
+
+/* Pushes a shallow copy of the table at an absolute index. */
+void push_copy(lua_State *lua, int table);
+
+/* In sandbox_tables.c. */
+void sandbox_guard_tables(lua_State *lua);
+/* Pushes a list of a table's keys in the order of the sandbox's `pairs`, and returns its length. */
+lua_Integer push_ordered_keys(lua_State *lua, int table);
+
+/* In sandbox_strings.c. */
+void sandbox_guard_strings(lua_State *lua);
+
+/* In modules.c. `require`, for built-in modules and for scripts. */
+int require_built_in(lua_State *lua);
+int require_for_script(lua_State *lua);
+void push_module(lua_State *lua, const char *name);
+/* Keeps a copy of the text among the script's sources, and pushes it as a function. */
+void load_source(lua_State *lua, const char *module, const char *path, const char *text,
+                 size_t length);
+/* The same from a file. False, with nothing pushed, if it cannot be read. */
+bool load_source_file(lua_State *lua, const char *module, const char *path);
+
+#endif

@@ -1,0 +1,41 @@
+/* Positions as Lua sees them: userdata that read and write packed words in place. */
+#ifndef BRIDGE_VIEWS_H
+#define BRIDGE_VIEWS_H
+
+#include "bridge/setup.h"
+
+typedef struct view {
+  pz_word *words; /* NULL once the position is no longer valid. */
+  const pz_field *fields, *fields_end;
+  bool writable;
+  struct view *next_lent;
+} view;
+
+/* Hooks get these in turn, so that a position kept from an earlier call is found to be stale. */
+enum { VIEW_RING = 5 };
+
+typedef struct views {
+  view *here[VIEW_RING], *there[VIEW_RING];
+  unsigned here_turn, there_turn;
+  pz_word scratch[]; /* One state. */
+} views;
+
+static inline void views_end(views *views) {
+  views->here[views->here_turn]->words = views->there[views->there_turn]->words = NULL;
+}
+
+/* Pushes a position that is not valid yet. */
+view *view_push_new(lua_State *lua, const layout *layout);
+
+/* Gives the value on top of the stack the metatable of this name, which scripts cannot get. */
+void set_hidden_metatable(lua_State *lua, const char *name, const luaL_Reg *methods);
+
+/* Whether the value is an array or a set of some position. */
+bool is_list_view(lua_State *lua, int index);
+
+/* Pushes a position to read, which is valid until the protected call ends. */
+void view_lend(lua_State *lua, const layout *layout, const pz_word *state);
+/* Ends every position, as a protected call ends. */
+void views_recall(runtime *runtime);
+
+#endif
