@@ -15,11 +15,12 @@ local function setup(rows, options)
   if #boxes ~= #targets then
     level:fail(nil, ("expected as many boxes as goals, found %d and %d"):format(#boxes, #targets))
   end
-  local floor = level:enclosure(player, "#")
+  local floor, room = level:enclosure(player, "#")
   -- The pushes from each cell to each target, were there no other box: pull one from the target.
   local function can_pull(cell, step) return floor[cell + step] and floor[cell + 2 * step] end
   local pulls = list.map(targets, function(target) return level:spread(target, can_pull) end)
   local pushes, live = matching.costs(pulls, level.size)
+  local mirrors = level:symmetries(room, function(cell) return is_target[cell] end)
 
   local function push(there, box, step)
     there.boxes[box], there.boxes[box + step], there.player = false, true, box
@@ -82,6 +83,7 @@ local function setup(rows, options)
       return false
     end,
     heuristic = function(here) return matching.cheapest(here.boxes, pushes, #targets) end,
+    symmetries = list.map(mirrors, function(map) return { boxes = { values = map }, player = { values = map } } end),
     show = show,
     write = show,
   }

@@ -54,6 +54,7 @@ end
 ---@param position integer
 ---@param wanted string
 ---@param found string?
+---@return any # It never returns.
 function fault.expected(text, position, wanted, found)
   found = found or describe(text, position, LONGEST_QUOTE)
   if position > #text then -- Point at the case that is cut off, not at the blank lines after it.
@@ -61,7 +62,7 @@ function fault.expected(text, position, wanted, found)
       position = position - 1
     end
   end
-  fault.raise(position, ("expected %s, found %s"):format(wanted, found))
+  error({ position = position, message = ("expected %s, found %s"):format(wanted, found) }, 0)
 end
 
 ---The same, where the one character at the position is at fault.

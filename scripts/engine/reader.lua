@@ -57,6 +57,7 @@ local function find_mistake(pattern, text)
   end
   local previous = "1"
   for first, word, after in text:gmatch "()(%S+)()" do
+    ---@cast first integer
     for at = first, after - 1 do
       local before, rest = text:sub(1, at - 1), text:sub(at + 1)
       for _, symbol in ipairs { "1", "a", "A", before:sub(-1), rest:sub(1, 1) } do
@@ -99,7 +100,8 @@ local function plain_scanner(pattern, what)
     local window = text:sub(begin, begin + WINDOW)
     local mistake = find_mistake(pattern / 0 * lpeg.Cp(), window) or 1
     if mistake > WINDOW then mistake = 1 end
-    return fault.expected(text, begin + mistake - 1, mistake > 1 and "the rest of " .. what or what)
+    local wanted = mistake > 1 and "the rest of " .. what or what
+    return fault.expected(text, begin + mistake - 1, wanted)
   end
 end
 

@@ -37,7 +37,7 @@ end
 function scan.integer(text, position, min, max, what)
   position = skip_spaces(text, position)
   local after = INTEGER:match(text, position)
-  local value = after and tonumber(text:sub(position, after - 1))
+  local value = after and tonumber(text:sub(position, after - 1)) --[[@as any]]
   if math.type(value) ~= "integer" or value < (min or value) or value > (max or value) then
     expected(text, position, bounded("a whole number", min, max, what))
   end
@@ -53,7 +53,7 @@ end
 function scan.number(text, position, min, max, what)
   position = skip_spaces(text, position)
   local after = NUMBER:match(text, position)
-  local value = after and tonumber(text:sub(position, after - 1))
+  local value = after and tonumber(text:sub(position, after - 1)) --[[@as any]]
   if not value or value < (min or value) or value > (max or value) then
     expected(text, position, bounded("a number", min, max, what))
   end

@@ -71,7 +71,7 @@ function Grid:at(cell) return self.cells:sub(cell, cell) end
 ---`for way, beside in board:neighbours(cell)` gives "u", "d", "l" and "r", each with its cell.
 ---@param cell integer
 ---@param count integer? 8 for the diagonals too.
----@return fun(): string?, integer
+---@return fun(): ...
 function Grid:neighbours(cell, count)
   local way, last = 0, count or 4
   return function()
@@ -301,10 +301,9 @@ function Grid:draw(marks)
 end
 
 ---A value for each symbol, to look up by byte: `values[board.cells:byte(cell)]`.
----@generic T
----@param default T
----@param values table<string, T|fun(index: integer): T> By set. A function gets a place in the set.
----@return table<integer, T>
+---@param default any
+---@param values table<string, any> By set. A function is called with each place in its set.
+---@return table<integer, any>
 function grid.by_symbol(default, values)
   local by_byte = {}
   for byte = 1, 255 do

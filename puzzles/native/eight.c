@@ -1,0 +1,71 @@
+/* puzzles/eight.lua in C. The nine tiles are nine nibbles of one word; the blank's cell is carried
+ * in a second. */
+#include "puzzle_rules.h"
+
+enum { CELLS = 9, WORDS = 2 };
+
+static unsigned tile_at(pz_word tiles, unsigned cell) {
+  return tiles >> 4 * cell & 15;
+}
+
+static inline void slide(pz_word *there, unsigned blank, unsigned cell) {
+  pz_word tile = tile_at(there[0], cell);
+  there[0] ^= tile << 4 * cell | tile << 4 * blank;
+  there[1] = cell;
+}
+
+static size_t moves(pz_call *call, const pz_word *states, size_t count, pz_successors *successors) {
+  (void)call;
+  pz_successors out = *successors; /* A copy can stay in registers. */
+  size_t i = 0;
+  for (; i < count && pz_has_room(&out, 4); i++) {
+    unsigned blank = (unsigned)states[i * WORDS + 1];
+    if (blank >= 3) slide(pz_move(&out, states, i, WORDS, "u", 1), blank, blank - 3);
+    if (blank < 6) slide(pz_move(&out, states, i, WORDS, "d", 1), blank, blank + 3);
+    if (blank % 3 != 0) slide(pz_move(&out, states, i, WORDS, "l", 1), blank, blank - 1);
+    if (blank % 3 != 2) slide(pz_move(&out, states, i, WORDS, "r", 1), blank, blank + 1);
+  }
+  *successors = out;
+  return i;
+}
+
+static size_t derive(pz_call *call, pz_word *states, size_t count) {
+  (void)call;
+  for (size_t i = 0; i < count; i++) {
+    unsigned blank = 0;
+    while (blank < CELLS && tile_at(states[i * WORDS], blank) != 0) blank++;
+    if (blank == CELLS) return i; /* Lua has the words for this. */
+    states[i * WORDS + 1] = blank;
+  }
+  return count;
+}
+
+static size_t unsolvable(pz_call *call, const pz_word *states, size_t count, int64_t *answers) {
+  (void)call;
+  for (size_t i = 0; i < count; i++) {
+    unsigned odd = 0, odd_above = 0; /* Bit t: whether the tiles so far above t are odd. */
+    for (unsigned cell = 0; cell < CELLS; cell++) {
+      unsigned tile = tile_at(states[i * WORDS], cell);
+      odd ^= odd_above >> tile;
+      odd_above ^= ((1U << tile) - 1) & ~1U;
+    }
+    answers[i] = odd & 1;
+  }
+  return count;
+}
+
+static const void *bind(pz_binding *binding, pz_hooks *hooks) {
+  const pz_field *tiles = binding->field(binding, "tiles"),
+                 *blank = binding->field(binding, "blank");
+  if (!tiles || !blank || binding->words != WORDS) return NULL;
+  if (tiles->offset != 0 || tiles->width != 4 || blank->offset != 64) return NULL;
+  *hooks = (pz_hooks){.moves = moves, .derive = derive, .unsolvable = unsolvable};
+  return tiles; /* The hooks need no data, but NULL would decline. */
+}
+
+PZ_EXPORT_RULES const pz_rules PZ_RULES_NAME = {
+    .version = PZ_RULES_VERSION,
+    .puzzle = "eight",
+    .fingerprint = "9fc7c2852de32bee",
+    .bind = bind,
+};
