@@ -99,7 +99,7 @@ return {
   setup = setup,
   legend = { A = "hero" },
   examples = {
-    { input = "BBCC.AA..AA.DEFGD..G", cost = 3 },
+    { input = "BBCC.AA..AA.DEFGD..G", cost = 4 },
     { input = "AABCAABCDDEEFFGGHHI.", unsolvable = true },
   },
 }

@@ -31,7 +31,7 @@ local function setup(case)
     end
   end
   return {
-    state = { open = field.bits(size), cell = field.range(0, 63), step = field.range(1, 64) },
+    state = { open = field.bits(64), cell = field.range(0, 63), step = field.range(1, 64) },
     start = { open = bits.first(size) - 1, cell = 0, step = 1 },
     goal = { step = size },
     count = true,
@@ -45,9 +45,13 @@ local function setup(case)
       local dead_ends = open & ~(west & east | north & south | (west | east) & (north | south) | 2)
       if dead_ends & dead_ends - 1 ~= 0 then return end
       if dead_ends ~= 0 then choices = choices & dead_ends end
-      -- Entering a corridor from its side would split the open cells in two.
-      choices = choices & ~(west & east & ~(north | south) | north & south & ~(west | east))
-      for cell in bits.each(choices) do
+      -- A cell would split the open ones in two if it is a corridor, or the only way round a corner.
+      local north_west, north_east = sides(north)
+      local south_west, south_east = sides(south)
+      local splits = west & east & ~(north | south) | north & south & ~(west | east)
+      splits = splits | west & (north & ~north_west | south & ~south_west)
+      splits = splits | east & (north & ~north_east | south & ~south_east)
+      for cell in bits.each(choices & ~splits) do
         local there = move(cell)
         there.open, there.cell, there.step = open ~ 1 << cell, cell, here.step + 1
       end

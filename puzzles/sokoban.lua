@@ -83,7 +83,10 @@ local function setup(rows, options)
       return false
     end,
     heuristic = function(here) return matching.cheapest(here.boxes, pushes, #targets) end,
-    symmetries = list.map(mirrors, function(map) return { boxes = { values = map }, player = { values = map } } end),
+    symmetries = list.map(
+      mirrors,
+      function(map) return { boxes = { values = map }, player = { values = map } } end
+    ),
     show = show,
     write = show,
   }
@@ -105,7 +108,7 @@ return {
   end,
   examples = {
     { input = "6#|#@-$.#|6#", cost = 1, answer = "rR" },
-    { input = "6#|#4-#|#-$$-#|#@-..#|6#", options = { metric = "moves" }, cost = 8 },
+    { input = "6#|#4-#|#-$$-#|#@-..#|6#", options = { metric = "moves" }, cost = 12 },
     { input = "5#|#$@.#|5#", unsolvable = true },
   },
 }

@@ -18,12 +18,12 @@ static size_t whole_words(size_t bits) {
 }
 
 /* Places the key's fields or the carried ones from bit `end`, and returns where they end. Those
- * longer than a word go first, so that the rest can fill their last word. */
+ * of a word or more go first, so that the rest can fill their last word. */
 static size_t place(pz_field *fields, size_t count, bool carried, size_t end) {
   for (int pass = 0; pass < 2; pass++)
     for (pz_field *field = fields; field < fields + count && end <= MAX_BITS; field++) {
       uint64_t bits = (uint64_t)field->width * field->count;
-      if (field->carried != carried || (bits > 64) != (pass == 0)) continue;
+      if (field->carried != carried || (bits >= 64) != (pass == 0)) continue;
       if (bits > MAX_BITS) return MAX_BITS + 1;
       if (end % 64 + bits > 64) end = whole_words(end) * 64;
       field->offset = bits ? (uint32_t)end : 0;

@@ -1,69 +1,71 @@
-/* The moves of puzzles/robots.lua in C. The Lua says why each cell is ruled out. */
+/* The moves of puzzles/robots.lua in C. A state is the open cells, then a word with the robot's
+ * cell and the steps that it has taken. The Lua says why each cell is ruled out. */
 #include "puzzle_rules.h"
 
-enum { MAX_CELLS = 64, END = 1 << 1 };
+enum { WORDS = 2, CELLS = 64, CELL_BITS = 6, END = 1 << 1 };
 
 typedef struct rink {
-  pz_field open, cell, step;
   unsigned columns;
   uint64_t not_west, not_east;
-  uint64_t around[MAX_CELLS];
-  const int64_t *allowed; /* By step, from 0. */
+  uint64_t around[CELLS];
+  const int64_t *allowed; /* For the next step, by the steps taken. */
 } rink;
 
-static inline uint64_t choices(const rink *rink, uint64_t open, int64_t cell, int64_t step) {
+static uint64_t all_if(bool condition) {
+  return -(uint64_t)condition;
+}
+
+static uint64_t choices(const rink *rink, const pz_word *here) {
+  uint64_t open = here[0];
   uint64_t west = open << 1 & rink->not_west, east = open >> 1 & rink->not_east;
   uint64_t north = open << rink->columns, south = open >> rink->columns;
   uint64_t two_exits = (west & east) | (north & south) | ((west | east) & (north | south));
   uint64_t dead_ends = open & ~two_exits & ~(uint64_t)END;
   uint64_t splits = (west & east & ~(north | south)) | (north & south & ~(west | east));
-  uint64_t cells = rink->around[cell] & open & (uint64_t)rink->allowed[step + 1] & ~splits;
-  cells &= dead_ends | -(uint64_t)(dead_ends == 0);
-  return cells & -(uint64_t)((dead_ends & (dead_ends - 1)) == 0);
+  splits |= west & ((north & ~(north << 1)) | (south & ~(south << 1)));
+  splits |= east & ((north & ~(north >> 1)) | (south & ~(south >> 1)));
+  uint64_t cells = rink->around[here[1] % CELLS] & open & (uint64_t)rink->allowed[here[1] / CELLS];
+  return cells & ~splits & (dead_ends | all_if(!dead_ends)) &
+         all_if(!(dead_ends & (dead_ends - 1)));
 }
 
-static inline size_t expand(const rink *rink, const pz_word *states, size_t count, size_t words,
-                            pz_successors *successors) {
-  const pz_field open_field = rink->open, cell_field = rink->cell, step_field = rink->step;
+static size_t moves(pz_call *call, const pz_word *states, size_t count, pz_successors *successors) {
+  const rink *rink = call->data;
   pz_successors out = *successors; /* A copy can stay in registers. */
   size_t i = 0;
   for (; i < count && pz_has_room(&out, 4); i++) {
-    const pz_word *here = states + i * words;
-    uint64_t open = (uint64_t)pz_get(here, &open_field, 0);
-    int64_t step = pz_get(here, &step_field, 0);
-    uint64_t cells = choices(rink, open, pz_get(here, &cell_field, 0), step);
-    for (; cells; cells &= cells - 1) {
-      pz_word *there = pz_move(&out, states, i, words, NULL, 1);
-      pz_put(there, &open_field, 0, (int64_t)(open ^ (cells & -cells)));
-      pz_put(there, &cell_field, 0, __builtin_ctzll(cells));
-      pz_put(there, &step_field, 0, step + 1);
+    const pz_word *here = states + i * WORDS;
+    pz_word open = here[0], next_step = (here[1] | (CELLS - 1)) + 1;
+    for (uint64_t cells = choices(rink, here); cells; cells &= cells - 1) {
+      pz_word *there = pz_move(&out, states, i, WORDS, NULL, 1);
+      there[0] = open ^ (cells & -cells);
+      there[1] = next_step | (pz_word)__builtin_ctzll(cells);
     }
   }
   *successors = out;
   return i;
 }
 
-static size_t moves(pz_call *call, const pz_word *states, size_t count, pz_successors *out) {
-  return expand(call->data, states, count, call->words, out);
+static bool lies_at(pz_binding *binding, const char *name, uint32_t offset) {
+  const pz_field *field = binding->field(binding, name);
+  return field && field->offset == offset;
 }
 
 static const void *bind(pz_binding *binding, pz_hooks *hooks) {
-  const pz_field *open = binding->field(binding, "open"), *cell = binding->field(binding, "cell"),
-                 *step = binding->field(binding, "step");
   int64_t columns;
   rink *rink = binding->allocate(binding, sizeof *rink);
-  if (!open || !cell || !step || !rink || !binding->integer(binding, "case.columns", &columns))
+  if (!rink || !binding->integer(binding, "case.columns", &columns) ||
+      !lies_at(binding, "cell", 64) || !lies_at(binding, "step", 64 + CELL_BITS))
     return NULL;
-  *rink = (struct rink){*open, *cell, *step, .columns = (unsigned)columns};
-  rink->allowed = binding->integers(binding, "allowed", 0, open->width + 2);
-  for (unsigned at = 0; at < open->width; at++) {
-    if (at % rink->columns != 0) rink->not_west |= (uint64_t)1 << at;
-  }
+  rink->columns = (unsigned)columns;
+  rink->allowed = binding->integers(binding, "allowed", 2, CELLS);
+  for (unsigned cell = 0; cell < CELLS; cell++)
+    if (cell % rink->columns != 0) rink->not_west |= (uint64_t)1 << cell;
   rink->not_east = rink->not_west >> 1;
-  for (unsigned at = 0; at < open->width; at++) {
-    uint64_t bit = (uint64_t)1 << at;
-    rink->around[at] = (bit << 1 & rink->not_west) | (bit >> 1 & rink->not_east) |
-                       bit << rink->columns | bit >> rink->columns;
+  for (unsigned cell = 0; cell < CELLS; cell++) {
+    uint64_t bit = (uint64_t)1 << cell;
+    rink->around[cell] = (bit << 1 & rink->not_west) | (bit >> 1 & rink->not_east) |
+                         bit << rink->columns | bit >> rink->columns;
   }
   hooks->moves = moves;
   return rink->allowed ? rink : NULL;
@@ -72,6 +74,6 @@ static const void *bind(pz_binding *binding, pz_hooks *hooks) {
 PZ_EXPORT_RULES const pz_rules PZ_RULES_NAME = {
     .version = PZ_RULES_VERSION,
     .puzzle = "robots",
-    .fingerprint = "4cb8064e90e9af89",
+    .fingerprint = "c9b43133eaf006c2",
     .bind = bind,
 };

@@ -286,16 +286,22 @@ end
 ---@param marks table<integer, string>|(fun(cell: integer): string?)|nil Symbols to draw instead.
 ---@return string # Lines of text, without the border.
 function Grid:draw(marks)
+  local mark, marked = marks, nil
+  if type(marks) ~= "function" then -- Only a few rows of a large grid need looking at, then.
+    mark, marked = function(cell) return marks and marks[cell] end, {}
+    for cell in pairs(marks or {}) do
+      marked[self:place(cell)] = true
+    end
+  end
+  ---@cast mark function
   local lines = {}
   for row = 1, self.rows do
-    local line = {}
-    for column = 1, self.columns do
-      local cell = self:cell(row, column)
-      local mark = type(marks) == "table" and marks[cell]
-        or type(marks) == "function" and marks(cell)
-      line[column] = mark or self:at(cell)
+    local first, last = self:cell(row, 1), self:cell(row, self.columns)
+    local line = self.cells:sub(first, last)
+    if not marked or marked[row] then
+      line = line:gsub("().", function(column) return mark(first + column - 1) end)
     end
-    lines[row] = table.concat(line):match "^.*%S" or ""
+    lines[row] = line:match "^.*%S" or ""
   end
   return table.concat(lines, "\n")
 end
