@@ -5,8 +5,10 @@
 /* With unit costs, the cost fits beside the mark. Otherwise an int64_t follows the note. */
 typedef struct note {
   uint32_t parent;
-  uint32_t cost : 31, closed : 1;
+  uint32_t standing; /* Twice the cost, plus CLOSED. */
 } note;
+
+enum { CLOSED = 1 };
 
 static inline note *note_of(const frontier *frontier, uint32_t number) {
   return (note *)frontier->store.notes + ((size_t)number << frontier->long_costs);
@@ -14,16 +16,16 @@ static inline note *note_of(const frontier *frontier, uint32_t number) {
 
 int64_t frontier_cost(const frontier *frontier, uint32_t number) {
   const note *note = note_of(frontier, number);
-  return frontier->long_costs ? *(const int64_t *)(const void *)(note + 1) : (int64_t)note->cost;
+  return frontier->long_costs ? *(const int64_t *)(const void *)(note + 1) : note->standing / 2;
 }
 
 bool frontier_is_closed(const frontier *frontier, uint32_t number) {
-  return note_of(frontier, number)->closed;
+  return note_of(frontier, number)->standing & CLOSED;
 }
 
 static inline void open_state(frontier *frontier, uint32_t number, uint32_t parent, int64_t cost) {
   note *opened = note_of(frontier, number);
-  *opened = (note){.parent = parent, .cost = (uint32_t)cost & INT32_MAX};
+  *opened = (note){parent, 2 * (uint32_t)cost};
   if (frontier->long_costs) *(int64_t *)(void *)(opened + 1) = cost;
 }
 
@@ -126,20 +128,16 @@ halt frontier_resume(worker *worker, frontier *frontier, const pz_word *origin) 
 bool frontier_take(frontier *frontier, size_t most) {
   queue *queue = &frontier->queue;
   while (!frontier->taken_count && queue->count) {
-    int64_t priority = frontier->taken_priority = queue_lowest(queue);
+    frontier->taken_priority = queue_lowest(queue);
     uint32_t popped[FRONTIER_BATCH];
-    size_t count = 0;
-    for (; count < most && queue->count && queue_lowest(queue) == priority; count++) {
-      popped[count] = queue_pop(queue);
-      __builtin_prefetch(note_of(frontier, popped[count]));
-      __builtin_prefetch(store_state(&frontier->store, popped[count]));
-    }
+    size_t count = queue_pop(queue, most, popped);
+    for (size_t i = 0; i < count; i++) __builtin_prefetch(store_state(&frontier->store, popped[i]));
     /* A state that was improved is in the queue twice, and is closed by the time of its second. */
     for (size_t i = 0; i < count; i++) {
       note *note = note_of(frontier, popped[i]);
       frontier->taken[frontier->taken_count] = popped[i];
-      frontier->taken_count += !note->closed;
-      note->closed = true;
+      frontier->taken_count += !(note->standing & CLOSED);
+      note->standing |= CLOSED;
     }
   }
   return frontier->taken_count;
@@ -167,26 +165,45 @@ static void price_successors(job *job, const frontier *frontier, pz_successors *
   next->count = kept;
 }
 
-KERNEL void relax(size_t words, frontier *frontier, const pz_successors *next,
+/* Opens the successors that are new or cheaper. Numbers from `known` on are new. */
+static void relax(frontier *frontier, size_t words, const pz_successors *next,
                   const uint32_t *numbers, uint32_t known) {
-  int64_t costs[FRONTIER_BATCH];
-  for (size_t i = 0; i < frontier->taken_count; i++)
-    costs[i] = frontier_cost(frontier, frontier->taken[i]);
-  for (size_t i = 0; i < next->count; i++) __builtin_prefetch(note_of(frontier, numbers[i]));
   size_t fresh = 0;
   for (size_t i = 0; i < next->count; i++) {
-    uint32_t number = numbers[i], source = next->sources[i];
-    int64_t cost = next->costs ? next->costs[i] : costs[source] + 1;
+    uint32_t number = numbers[i], parent = frontier->taken[next->sources[i]];
+    int64_t cost = next->costs ? next->costs[i] : frontier_cost(frontier, parent) + 1;
     if (number == known)
       known++;
     else if (cost >= frontier_cost(frontier, number) ||
              (frontier->style.any_path && frontier_is_closed(frontier, number)))
       continue;
-    open_state(frontier, number, frontier->taken[source], cost);
+    open_state(frontier, number, parent, cost);
     words_copy(frontier->fresh_states + fresh * words, next->states + i * words, words);
     frontier->fresh[fresh++] = number;
   }
   frontier->fresh_count = fresh;
+}
+
+/* The same with no branch, for A* with unit costs. What is no better goes to the spare note past
+ * the last state. */
+KERNEL void relax_unit_costs(size_t words, frontier *frontier, pz_successors next,
+                             const uint32_t *numbers, uint32_t known) {
+  note *notes = frontier->store.notes, offers[FRONTIER_BATCH];
+  uint32_t spare = frontier->store.count, *fresh = frontier->fresh;
+  pz_word *fresh_states = frontier->fresh_states;
+  for (size_t i = 0; i < frontier->taken_count; i++)
+    offers[i] = (note){frontier->taken[i], (notes[frontier->taken[i]].standing | CLOSED) + 1};
+  while (known < spare) notes[known++].standing = UINT32_MAX;
+  size_t count = 0;
+  for (size_t i = 0; i < next.count; i++) {
+    note offer = offers[next.sources[i]];
+    uint32_t number = numbers[i], better = (offer.standing | CLOSED) < notes[number].standing;
+    notes[spare + ((number - spare) & -better)] = offer;
+    words_copy(fresh_states + count * words, next.states + i * words, words);
+    fresh[count] = number;
+    count += better;
+  }
+  frontier->fresh_count = count;
 }
 
 typedef struct open_listing {
@@ -225,7 +242,12 @@ halt frontier_expand(worker *worker, frontier *frontier) {
   TRY(reserve_fresh(worker, frontier, next->count));
   if (next->costs) price_successors(job, frontier, next);
   store_add(&frontier->store, next->states, job->words, next->count, worker->numbers);
-  BY_WORDS(relax, job->words, frontier, next, worker->numbers, known);
+  for (size_t i = 0; i < next->count; i++)
+    __builtin_prefetch(note_of(frontier, worker->numbers[i]));
+  if (frontier->long_costs || frontier->style.any_path)
+    relax(frontier, job->words, next, worker->numbers, known);
+  else
+    BY_WORDS(relax_unit_costs, job->words, frontier, *next, worker->numbers, known);
   worker_spend(worker, count);
   frontier->expanded += count;
   frontier->taken_count -= count;

@@ -64,9 +64,8 @@ halt worker_poll(worker *worker) {
   return GO_ON;
 }
 
-halt halt_for(pz_status status) {
+halt halt_for_failure(pz_status status) {
   switch (status) {
-  case PZ_OK: return GO_ON;
   case PZ_ERROR_MEMORY: return OUT_OF_MEMORY;
   case PZ_ERROR_TIME: return OUT_OF_TIME;
   case PZ_ERROR_CANCELLED: return CANCELLED;

@@ -124,7 +124,10 @@ bool crew_enlarge(job *job, size_t workers);
 
 /* ---- Hooks, with their failures as halts ---- */
 
-halt halt_for(pz_status status);
+halt halt_for_failure(pz_status status);
+static inline halt halt_for(pz_status status) {
+  return status ? halt_for_failure(status) : GO_ON;
+}
 
 static inline halt expand(worker *worker, const pz_word *states, size_t count, uint32_t first,
                           unsigned flags) {

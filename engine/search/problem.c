@@ -13,10 +13,6 @@ void problem_release(problem *problem) {
   patterns_release(problem);
 }
 
-static bool is_set(const native_hook *hook) {
-  return hook->moves || hook->question || hook->edit;
-}
-
 void problem_set_native(problem *problem, const pz_hooks *hooks, const void *data) {
   const native_hook offered[HOOK_COUNT] = {
       [HOOK_MOVES] = {.moves = hooks->moves},
@@ -28,15 +24,12 @@ void problem_set_native(problem *problem, const pz_hooks *hooks, const void *dat
       [HOOK_SETTLE] = {.edit = hooks->settle},
   };
   for (int hook = 0; hook < HOOK_COUNT; hook++) {
-    if (!problem->defined[hook] || !is_set(&offered[hook])) continue;
-    problem->native[hook] = offered[hook];
+    native_hook native = offered[hook];
+    if (!problem->defined[hook] || !(native.moves || native.question || native.edit)) continue;
+    problem->native[hook] = native;
     problem->native[hook].data = data;
   }
   problem->native_version++;
-}
-
-bool problem_is_native(const problem *problem, hook hook) {
-  return is_set(&problem->native[hook]);
 }
 
 bool successors_reserve(pz_successors *out, memory *memory, size_t words, size_t count) {

@@ -96,7 +96,11 @@ void problem_release(problem *problem);
 
 /* Installs those of `hooks` that are set, and that the puzzle defines. */
 void problem_set_native(problem *problem, const pz_hooks *hooks, const void *data);
-bool problem_is_native(const problem *problem, hook hook);
+
+static inline bool problem_is_native(const problem *problem, hook hook) {
+  return problem->native[hook].moves || problem->native[hook].question ||
+         problem->native[hook].edit;
+}
 
 /* Makes room for `count` successors of `words` words in all, in whichever arrays `out` has. */
 bool successors_reserve(pz_successors *out, memory *memory, size_t words, size_t count);

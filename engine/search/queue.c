@@ -1,5 +1,7 @@
 #include "search/queue.h"
 
+#include "base/speed.h"
+
 enum { MAX_ROWS = 2048, CHUNK_SIZE = 30 };
 
 /* A bucket is a stack of chunks. They are counted from 1, so that 0 means none. */
@@ -75,20 +77,27 @@ static bool push_in_bucket(queue *queue, size_t place, unsigned tie, uint32_t nu
   return true;
 }
 
-static uint32_t pop_from_bucket(queue *queue) {
+static size_t pop_from_row(queue *queue, size_t most, uint32_t *numbers) {
   row *row = &queue->rows[queue->lowest_row];
-  int tie = __builtin_ctzll(row->filled);
-  uint32_t top = row->tops[tie];
-  chunk *chunk = &queue->chunks[top];
-  uint32_t number = chunk->numbers[--chunk->count];
-  if (chunk->count) return number;
-  row->tops[tie] = chunk->below;
-  if (!chunk->below) row->filled &= row->filled - 1;
-  chunk->below = queue->free_chunk;
-  queue->free_chunk = top;
+  size_t count = 0;
+  while (count < most && row->filled) {
+    int tie = __builtin_ctzll(row->filled);
+    uint32_t top = row->tops[tie];
+    chunk *chunk = &queue->chunks[top];
+    size_t taken = smaller(most - count, chunk->count);
+    for (size_t i = 0; i < taken; i++) numbers[count++] = chunk->numbers[chunk->count - 1 - i];
+    chunk->count -= (uint32_t)taken;
+    if (chunk->count) break;
+    row->tops[tie] = chunk->below;
+    if (!chunk->below) row->filled &= row->filled - 1;
+    __builtin_prefetch(&queue->chunks[chunk->below]);
+    chunk->below = queue->free_chunk;
+    queue->free_chunk = top;
+  }
+  queue->count -= count;
   while (queue->count > queue->heap_count && !queue->rows[queue->lowest_row].filled)
     queue->lowest_row++;
-  return number;
+  return count;
 }
 
 bool queue_push(queue *queue, int64_t priority, unsigned tie, uint32_t number) {
@@ -114,10 +123,14 @@ int64_t queue_lowest(const queue *queue) {
   return heap_leads(queue) ? queue->heap[0].priority : queue->base + (int64_t)queue->lowest_row;
 }
 
-uint32_t queue_pop(queue *queue) {
-  bool from_heap = heap_leads(queue);
-  queue->count--;
-  return from_heap ? pop_from_heap(queue) : pop_from_bucket(queue);
+size_t queue_pop(queue *queue, size_t most, uint32_t *numbers) {
+  if (!heap_leads(queue)) return pop_from_row(queue, most, numbers);
+  size_t count = 0;
+  for (int64_t lowest = queue->heap[0].priority;
+       count < most && queue->heap_count && queue->heap[0].priority == lowest;)
+    numbers[count++] = pop_from_heap(queue);
+  queue->count -= count;
+  return count;
 }
 
 void queue_visit(const queue *queue, void (*visit)(void *context, uint32_t number), void *context) {

@@ -30,7 +30,8 @@ bool queue_push(queue *queue, int64_t priority, unsigned tie, uint32_t number);
 
 /* These two need a queue that is not empty. */
 int64_t queue_lowest(const queue *queue);
-uint32_t queue_pop(queue *queue);
+/* Takes from 1 to `most` numbers, all of the lowest priority, and returns how many. */
+size_t queue_pop(queue *queue, size_t most, uint32_t *numbers);
 
 /* Calls `visit` for each number, in no particular order. */
 void queue_visit(const queue *queue, void (*visit)(void *context, uint32_t number), void *context);

@@ -156,17 +156,24 @@ static pz_status serve(runner *runner, request request) {
 
 /* ---- Questions and edits ---- */
 
-static inline bool matches_goal(const problem *problem, const pz_word *state, size_t words) {
-  pz_word difference = 0;
-  for (size_t i = 0; i < words; i++)
-    difference |= (state[i] ^ problem->goal[i]) & problem->goal_mask[i];
-  return !difference;
+KERNEL void match_goal(size_t key_words, size_t words, const problem *problem,
+                       const pz_word *states, size_t count, int64_t *restrict matches) {
+  const pz_word *goal = problem->goal, *mask = problem->goal_mask;
+  for (size_t at = 0; at < count; at++) {
+    pz_word difference = 0;
+    for (size_t i = 0; i < key_words; i++)
+      difference |= (states[at * words + i] ^ goal[i]) & mask[i];
+    matches[at] = !difference;
+  }
 }
 
-KERNEL size_t first_match(size_t words, const problem *problem, const pz_word *states,
-                          size_t count) {
+KERNEL size_t first_match(size_t key_words, size_t words, const problem *problem,
+                          const pz_word *states, size_t count) {
   size_t place = 0;
-  while (place < count && !matches_goal(problem, states + place * words, words)) place++;
+  for (int64_t matches; place < count; place++) {
+    match_goal(key_words, words, problem, states + place * words, 1, &matches);
+    if (matches) break;
+  }
   return place;
 }
 
@@ -177,19 +184,19 @@ pz_status runner_ask(runner *runner, hook hook, const pz_word *states, size_t co
   *answers = runner->answers;
   if (problem->defined[hook])
     return serve(runner, (request){hook, states, count, runner->answers, NULL});
-  memset(runner->answers, 0, count * sizeof *runner->answers);
-  size_t words = problem->layout.words;
-  for (size_t at = 0; hook == HOOK_GOAL && at < count; at++) {
-    at += BY_WORDS(first_match, words, problem, states + at * words, count - at);
-    runner->answers[at] = 1;
-  }
+  const layout *layout = &problem->layout;
+  if (hook == HOOK_GOAL)
+    BY_SIZE(match_goal, layout->key_words, layout->words, problem, states, count, runner->answers);
+  else
+    memset(runner->answers, 0, count * sizeof *runner->answers);
   return PZ_OK;
 }
 
 pz_status runner_find_goal(runner *runner, const pz_word *states, size_t count, size_t *place) {
   const problem *problem = runner->problem;
   if (!problem->defined[HOOK_GOAL]) {
-    *place = BY_WORDS(first_match, problem->layout.words, problem, states, count);
+    *place = BY_SIZE(first_match, problem->layout.key_words, problem->layout.words, problem, states,
+                     count);
     return PZ_OK;
   }
   const int64_t *answers = NULL;

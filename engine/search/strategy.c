@@ -104,7 +104,7 @@ static void choose_first(strategy *strategy) {
     choose(strategy, PZ_ALGORITHM_ASTAR, "a weight was given");
   } else if (runs_backwards(problem) && two_way_suits && !options->trace) {
     choose_two_way(strategy);
-  } else if (script || (tables && (asked || !options->trace))) {
+  } else if (script || (tables && (asked || !options->trace) && !patterns_refusal(problem))) {
     strategy->probing = problem->pieces.field && vast && !problem->weighted && !options->trace;
     choose(strategy, PZ_ALGORITHM_ASTAR,
            script ? "the puzzle has a heuristic" : "the puzzle names its pieces");
@@ -139,7 +139,7 @@ static void begin(strategy *strategy) {
   bool may_use_tables = heuristic == PZ_HEURISTIC_TABLES || heuristic == PZ_HEURISTIC_AUTO;
   strategy->estimator.script = problem->defined[HOOK_HEURISTIC] &&
                                (heuristic == PZ_HEURISTIC_AUTO || heuristic == PZ_HEURISTIC_SCRIPT);
-  strategy->climbing = may_use_tables && problem->pieces.field && !patterns_refusal(problem);
+  strategy->climbing = may_use_tables && problem->pieces.field;
   strategy->tier = strategy->tier_wanted = NO_TIER;
   strategy->top_tier = PATTERN_TIERS - 1;
   strategy->table_states = NO_BOUND;
@@ -147,7 +147,8 @@ static void begin(strategy *strategy) {
     choose_first(strategy);
   else
     choose(strategy, options->census ? PZ_ALGORITHM_BFS : options->algorithm, "");
-  strategy->climbing &= is_informed(strategy->algorithm);
+  strategy->climbing =
+      strategy->climbing && is_informed(strategy->algorithm) && !patterns_refusal(problem);
   if (strategy->climbing && heuristic == PZ_HEURISTIC_TABLES) strategy->tier_wanted = 0;
 }
 

@@ -67,23 +67,22 @@ static halt open_table(worker *worker) {
   return check_store(worker, &table->store);
 }
 
-/* Goes backwards, so that the first of several ways is the one that stays. */
+/* A successor that is not the first way on is written to the spare note past the last state. */
 static halt note_ways(worker *worker, backward_table *table, size_t count) {
-  const pz_successors *next = &worker->runner.next;
+  pz_successors next = worker->runner.next;
+  const uint32_t *numbers = worker->numbers;
   way_on *ways = table->store.notes;
-  size_t end = next->count;
-  for (uint32_t state = table->head + (uint32_t)count; state-- > table->head;) {
-    size_t way = SIZE_MAX;
-    for (; end && next->sources[end - 1] == state; end--)
-      way = worker->numbers[end - 1] < table->layer_start ? end - 1 : way;
-    if (way != SIZE_MAX)
-      ways[state] = (way_on){worker->numbers[way], (uint32_t)(way - end), next->labels[way]};
-    else if (state)
-      return not_reversible(worker);
-    else
-      ways[state] = (way_on){.next = NO_STATE};
+  uint32_t nearer = table->layer_start, spare = table->store.count;
+  uint32_t unnoted = table->head, previous = NO_STATE, choice = 0;
+  if (!unnoted) ways[unnoted++] = (way_on){.next = NO_STATE};
+  for (size_t i = 0; i < next.count; i++) {
+    uint32_t source = next.sources[i], is_way = (source == unnoted) & (numbers[i] < nearer);
+    choice = (choice + 1) & -(uint32_t)(source == previous);
+    previous = source;
+    ways[spare + ((source - spare) & -is_way)] = (way_on){numbers[i], choice, next.labels[i]};
+    unnoted += is_way;
   }
-  return GO_ON;
+  return unnoted == table->head + count ? GO_ON : not_reversible(worker);
 }
 
 static halt grow_layer(worker *worker, backward_table *table) {

@@ -113,9 +113,11 @@ static void a_queue_gives_the_lowest_priority_from_buckets_and_heap_alike(void *
       int64_t lowest = INT64_MAX;
       for (uint32_t i = 0; i < pushed; i++) lowest = model[i] < lowest ? model[i] : lowest;
       assert_int_equal(queue_lowest(&queue), lowest);
-      uint32_t popped = queue_pop(&queue);
-      assert_int_equal(model[popped], lowest);
-      model[popped] = INT64_MAX;
+      uint32_t popped[3];
+      for (size_t i = queue_pop(&queue, 1 + pushed % 3, popped); i--;) {
+        assert_int_equal(model[popped[i]], lowest);
+        model[popped[i]] = INT64_MAX;
+      }
     }
     queue_free(&queue);
   }
