@@ -17,19 +17,29 @@ static size_t whole_words(size_t bits) {
   return (bits + 63) / 64;
 }
 
-/* Places the key's fields or the carried ones from bit `end`, and returns where they end. Those
- * of a word or more go first, so that the rest can fill their last word. */
-static size_t place(pz_field *fields, size_t count, bool carried, size_t end) {
+/* Places the key's fields or the carried ones from word `first`, and returns the bit where they
+ * end. Those longer than a word go first. Each of the rest takes the first word with room for it.
+ */
+static size_t place(pz_field *fields, size_t count, bool carried, size_t first) {
+  uint8_t used[MAX_STATE_WORDS];
+  size_t words = first;
   for (int pass = 0; pass < 2; pass++)
-    for (pz_field *field = fields; field < fields + count && end <= MAX_BITS; field++) {
+    for (pz_field *field = fields; field < fields + count; field++) {
       uint64_t bits = (uint64_t)field->width * field->count;
-      if (field->carried != carried || (bits >= 64) != (pass == 0)) continue;
-      if (bits > MAX_BITS) return MAX_BITS + 1;
-      if (end % 64 + bits > 64) end = whole_words(end) * 64;
-      field->offset = bits ? (uint32_t)end : 0;
-      end += (size_t)bits;
+      if (field->carried != carried || (bits > 64) != (pass == 0)) continue;
+      size_t word = first;
+      while (word < words && used[word] + bits > 64) word++;
+      if (bits > MAX_BITS || word + whole_words((size_t)bits) > MAX_STATE_WORDS)
+        return MAX_BITS + 1;
+      field->offset = bits ? (uint32_t)(word * 64 + (word < words ? used[word] : 0)) : 0;
+      for (; bits; word++) {
+        if (word == words) used[words++] = 0;
+        uint8_t part = bits < 64 ? (uint8_t)bits : 64;
+        used[word] += part;
+        bits -= part;
+      }
     }
-  return end;
+  return words > first ? (words - 1) * 64 + used[words - 1] : first * 64;
 }
 
 bool layout_pack(layout *layout, pz_field *fields, size_t count) {
@@ -40,7 +50,7 @@ bool layout_pack(layout *layout, pz_field *fields, size_t count) {
   }
   layout->key_bits = place(fields, count, false, 0);
   layout->key_words = layout->key_bits ? whole_words(layout->key_bits) : 1;
-  layout->words = whole_words(place(fields, count, true, layout->key_words * 64));
+  layout->words = whole_words(place(fields, count, true, layout->key_words));
   return layout->words <= MAX_STATE_WORDS;
 }
 

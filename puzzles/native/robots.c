@@ -1,5 +1,5 @@
-/* The moves of puzzles/robots.lua in C. A state is the open cells, then a word with the robot's
- * cell and the steps that it has taken. The Lua says why each cell is ruled out. */
+/* The moves of puzzles/robots.lua in C. A state is a word with the robot's cell and the steps
+ * that it has taken, then the open cells. The Lua says why each cell is ruled out. */
 #include "puzzle_rules.h"
 
 enum { WORDS = 2, CELLS = 64, CELL_BITS = 6, END = 1 << 1 };
@@ -16,7 +16,7 @@ static uint64_t all_if(bool condition) {
 }
 
 static uint64_t choices(const rink *rink, const pz_word *here) {
-  uint64_t open = here[0];
+  uint64_t open = here[1];
   uint64_t west = open << 1 & rink->not_west, east = open >> 1 & rink->not_east;
   uint64_t north = open << rink->columns, south = open >> rink->columns;
   uint64_t two_exits = (west & east) | (north & south) | ((west | east) & (north | south));
@@ -24,7 +24,7 @@ static uint64_t choices(const rink *rink, const pz_word *here) {
   uint64_t splits = (west & east & ~(north | south)) | (north & south & ~(west | east));
   splits |= west & ((north & ~(north << 1)) | (south & ~(south << 1)));
   splits |= east & ((north & ~(north >> 1)) | (south & ~(south >> 1)));
-  uint64_t cells = rink->around[here[1] % CELLS] & open & (uint64_t)rink->allowed[here[1] / CELLS];
+  uint64_t cells = rink->around[here[0] % CELLS] & open & (uint64_t)rink->allowed[here[0] / CELLS];
   return cells & ~splits & (dead_ends | all_if(!dead_ends)) &
          all_if(!(dead_ends & (dead_ends - 1)));
 }
@@ -35,11 +35,15 @@ static size_t moves(pz_call *call, const pz_word *states, size_t count, pz_succe
   size_t i = 0;
   for (; i < count && pz_has_room(&out, 4); i++) {
     const pz_word *here = states + i * WORDS;
-    pz_word open = here[0], next_step = (here[1] | (CELLS - 1)) + 1;
-    for (uint64_t cells = choices(rink, here); cells; cells &= cells - 1) {
+    pz_word open = here[1], next_step = (here[0] | (CELLS - 1)) + 1;
+    uint64_t cells = choices(rink, here);
+    /* Two successors are written whether they exist or not: that is cheaper than a branch. */
+#pragma GCC unroll 4
+    for (int way = 0; way < 4 && (way < 2 || cells); way++, cells &= cells - 1) {
       pz_word *there = pz_move(&out, states, i, WORDS, NULL, 1);
-      there[0] = open ^ (cells & -cells);
-      there[1] = next_step | (pz_word)__builtin_ctzll(cells);
+      there[0] = next_step | (pz_word)__builtin_ctzll(cells | (uint64_t)1 << 63);
+      there[1] = open ^ (cells & -cells);
+      out.count -= !cells;
     }
   }
   *successors = out;
@@ -55,7 +59,7 @@ static const void *bind(pz_binding *binding, pz_hooks *hooks) {
   int64_t columns;
   rink *rink = binding->allocate(binding, sizeof *rink);
   if (!rink || !binding->integer(binding, "case.columns", &columns) ||
-      !lies_at(binding, "cell", 64) || !lies_at(binding, "step", 64 + CELL_BITS))
+      !lies_at(binding, "cell", 0) || !lies_at(binding, "step", CELL_BITS))
     return NULL;
   rink->columns = (unsigned)columns;
   rink->allowed = binding->integers(binding, "allowed", 2, CELLS);
