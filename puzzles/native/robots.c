@@ -38,8 +38,7 @@ static size_t moves(pz_call *call, const pz_word *states, size_t count, pz_succe
     pz_word open = here[1], next_step = (here[0] | (CELLS - 1)) + 1;
     uint64_t cells = choices(rink, here);
     /* Two successors are written whether they exist or not: that is cheaper than a branch. */
-#pragma GCC unroll 4
-    for (int way = 0; way < 4 && (way < 2 || cells); way++, cells &= cells - 1) {
+    for (int way = 0; way < 2 || cells; way++, cells &= cells - 1) {
       pz_word *there = pz_move(&out, states, i, WORDS, NULL, 1);
       there[0] = next_step | (pz_word)__builtin_ctzll(cells | (uint64_t)1 << 63);
       there[1] = open ^ (cells & -cells);
