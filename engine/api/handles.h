@@ -143,6 +143,8 @@ bool engine_take_cancellation(pz_engine *engine);
 /* Refuses a call that lacks an argument. `engine` may be NULL. */
 pz_status engine_refuse_null(pz_engine *engine, const char *function);
 
+/* Fills a host's options struct of any size. */
+void options_give(void *options, size_t size, const void *defaults);
 /* Copies as much of a host's options struct as it has over `defaults`. `given` may be NULL. */
 void options_take(void *defaults, size_t size, const void *given);
 

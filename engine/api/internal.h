@@ -6,9 +6,6 @@
 
 #include <string.h>
 
-/* Fills a host's options struct of any size. */
-void options_give(void *options, size_t size, const void *defaults);
-
 /* A host's `notice`; the user is the commons. */
 void commons_notice(void *user, const char *message, bool once);
 

@@ -370,4 +370,7 @@ PZ_API pz_status pz_puzzle_compile(pz_puzzle *puzzle, pz_reader *samples, const 
 #ifdef __cplusplus
 }
 #endif
+
+#include "puzzle_workbench.h"
+
 #endif

@@ -1,0 +1,78 @@
+#include "bridge/captions.h"
+
+#include "bridge/messages.h"
+#include "bridge/sandbox.h"
+
+typedef struct captioning {
+  text *out;
+  int level;
+  uint64_t number;
+  bool counting;
+} captioning;
+
+static void add_text_at(lua_State *lua, int index, text *out) {
+  if (lua_isstring(lua, index)) text_add_string(out, lua_tostring(lua, index));
+  if (out->failed) raise_no_memory(lua);
+}
+
+static void add_title(lua_State *lua, void *argument) {
+  const captioning *job = argument;
+  if (lua_rawgeti(lua, LUA_REGISTRYINDEX, job->level) != LUA_TTABLE) return;
+  lua_pushliteral(lua, "title");
+  lua_rawget(lua, -2);
+  add_text_at(lua, -1, job->out);
+}
+
+pz_status caption_title(script *script, int level, text *out, fault *fault) {
+  return runtime_call(&script->runtime, add_title, &(captioning){out, .level = level}, fault);
+}
+
+static void add_legend(lua_State *lua, void *argument) {
+  enum { DEFINITION = 1, LEGEND, KEYS, SYMBOL, ROLES };
+  text *out = argument;
+  lua_rawgeti(lua, LUA_REGISTRYINDEX, script_of(lua)->definition);
+  if (lua_getfield(lua, DEFINITION, "legend") != LUA_TTABLE) return;
+  lua_Integer count = push_ordered_keys(lua, LEGEND);
+  for (lua_Integer i = 1; i <= count; i++, lua_settop(lua, KEYS)) {
+    lua_rawgeti(lua, KEYS, i);
+    lua_pushvalue(lua, SYMBOL);
+    if (lua_rawget(lua, LEGEND) != LUA_TSTRING || !lua_isstring(lua, SYMBOL))
+      complain(lua, false, "legend", NULL, "`legend` must map symbols to roles, such as \"wall\"");
+    for (int index = SYMBOL; index <= ROLES; index++) {
+      add_text_at(lua, index, out);
+      text_add(out, "", 1);
+    }
+  }
+  if (out->failed) raise_no_memory(lua);
+}
+
+pz_status caption_legend(script *script, text *out, fault *fault) {
+  return runtime_call(&script->runtime, add_legend, out, fault);
+}
+
+static void add_unsolvable(lua_State *lua, void *argument) {
+  const captioning *job = argument;
+  lua_rawgeti(lua, LUA_REGISTRYINDEX, script_of(lua)->answer);
+  lua_createtable(lua, 0, 4);
+  lua_pushinteger(lua, (lua_Integer)job->number);
+  lua_setfield(lua, -2, "number");
+  lua_pushboolean(lua, false);
+  lua_setfield(lua, -2, "solved");
+  lua_pushboolean(lua, false);
+  lua_setfield(lua, -2, "optimal");
+  if (job->counting) {
+    lua_pushinteger(lua, 0);
+    lua_setfield(lua, -2, "count");
+  }
+  lua_rawgeti(lua, LUA_REGISTRYINDEX, job->level);
+  lua_call(lua, 2, 1);
+  add_text_at(lua, -1, job->out);
+}
+
+pz_status caption_unsolvable(script *script, int level, uint64_t number, bool counting, text *out,
+                             fault *fault) {
+  if (!script->has_answer) return PZ_OK;
+  captioning job = {out, level, number, counting};
+  pz_status status = runtime_call(&script->runtime, add_unsolvable, &job, fault);
+  return status == PZ_ERROR_SCRIPT ? PZ_OK : status;
+}

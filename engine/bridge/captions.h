@@ -1,0 +1,18 @@
+/* Words that a puzzle offers beyond its rules. Each function appends to `out`. */
+#ifndef BRIDGE_CAPTIONS_H
+#define BRIDGE_CAPTIONS_H
+
+#include "bridge/script.h"
+
+/* The `title` of the case behind the reference `level`, if it has one. */
+pz_status caption_title(script *script, int level, text *out, fault *fault);
+
+/* Each symbol of the `legend` and then its roles, in order, each with its zero byte. */
+pz_status caption_legend(script *script, text *out, fault *fault);
+
+/* What `answer` would give if the case had no solution; nothing if the puzzle has no `answer`, or
+ * one that does not expect this. */
+pz_status caption_unsolvable(script *script, int level, uint64_t number, bool counting, text *out,
+                             fault *fault);
+
+#endif

@@ -1,0 +1,65 @@
+#include "display.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+static void print_span(const char *text, size_t length) {
+  for (size_t at = 0; at < length; at++) {
+    unsigned char byte = (unsigned char)text[at];
+    putchar((byte < ' ' && byte != '\t' && byte != '\n') || byte == 0x7f ? '?' : byte);
+  }
+}
+
+void print_plain(const char *text) {
+  print_span(text, strlen(text));
+}
+
+void print_drawing(const char *drawing, int indent) {
+  while (*drawing) {
+    size_t length = strcspn(drawing, "\n");
+    printf("%*s", indent, "");
+    print_span(drawing, length);
+    putchar('\n');
+    drawing += length + (drawing[length] == '\n');
+  }
+}
+
+static bool is_one_character(const char *name) {
+  size_t characters = 0;
+  for (; *name; name++) characters += (*name & 0xc0) != 0x80;
+  return characters == 1;
+}
+
+void print_moves(const char *const *moves, size_t count) {
+  bool spaced = false;
+  for (size_t at = 0; at < count; at++) spaced = spaced || !is_one_character(moves[at]);
+  for (size_t at = 0; at < count; at++) {
+    if (at && spaced) putchar(' ');
+    print_plain(moves[at]);
+  }
+}
+
+void json_moves(json *json, const char *key, const char *const *moves, size_t count) {
+  json_open(json, key, '[');
+  for (size_t at = 0; at < count; at++) json_text(json, NULL, moves[at]);
+  json_close(json, ']');
+}
+
+bool write_to_stdout(void *user, const char *bytes, size_t length) {
+  (void)user;
+  return write_file(NULL, bytes, length) == EXIT_ANSWERED;
+}
+
+exit_code find_case(command *command, pz_reader *reader, uint64_t number, pz_case **level) {
+  for (uint64_t read = 0;; read++) {
+    watch_work(NULL, read + 1, true);
+    exit_code code = check_status(command, pz_reader_next(reader, level));
+    watch_work(NULL, 0, false);
+    if (code) return code;
+    if (!*level)
+      return complain(EXIT_USAGE, "there is no case %" PRIu64 ": the input has %" PRIu64, number,
+                      read);
+    if (read + 1 == number) return EXIT_ANSWERED;
+    pz_case_free(*level);
+  }
+}

@@ -1,0 +1,234 @@
+/* engine analyze: the figures of each case, its shortest solutions, or its state graph. */
+#include "display.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+typedef struct analyzing {
+  command *command;
+  pz_analyze_options options;
+  uint64_t most_solutions, listed;
+  json line;
+  bool printed_any;
+  exit_code code;
+} analyzing;
+
+/* ---- JSON ---- */
+
+static void json_figure(json *line, const char *key, int64_t value) {
+  if (value >= 0) json_integer(line, key, value);
+}
+
+/* Leaves the object open. */
+static void begin_json(json *line, const pz_analysis *analysis) {
+  *line = (json){0};
+  json_open(line, NULL, '{');
+  json_count(line, "case", analysis->case_number);
+  json_outcome(line, analysis->outcome, analysis->limit);
+  json_figure(line, "states", analysis->states);
+  json_figure(line, "depth", analysis->depth);
+  if (analysis->layers) {
+    json_open(line, "layers", '[');
+    for (int64_t at = 0; at <= analysis->depth; at++) json_count(line, NULL, analysis->layers[at]);
+    json_close(line, ']');
+  }
+  json_figure(line, "cost", analysis->cost);
+  if (analysis->shortest_solutions)
+    json_text(line, "shortest_solutions", analysis->shortest_solutions);
+  if (analysis->count) json_text(line, "count", analysis->count);
+  json_figure(line, "goals", analysis->goals);
+  json_figure(line, "dead_ends", analysis->dead_ends);
+  json_figure(line, "hardest_cost", analysis->hardest_cost);
+  if (analysis->hardest) json_text(line, "hardest", analysis->hardest);
+  if (analysis->random_win >= 0) json_number(line, "random_win", analysis->random_win);
+  if (analysis->random_shortest >= 0)
+    json_number(line, "random_shortest", analysis->random_shortest);
+  if (!analysis->left_out_count) return;
+  json_open(line, "left_out", '{');
+  for (size_t at = 0; at < analysis->left_out_count; at++)
+    json_text(line, analysis->left_out[at].figure, analysis->left_out[at].reason);
+  json_close(line, '}');
+}
+
+/* ---- Text ---- */
+
+static void print_label(const char *label) {
+  printf("  %-20s", label);
+}
+
+static void print_figure(const char *label, int64_t value) {
+  if (value < 0) return;
+  print_label(label);
+  puts(with_commas((uint64_t)value).text);
+}
+
+static void print_digits(const char *label, const char *digits) {
+  if (!digits) return;
+  print_label(label);
+  for (size_t left = strlen(digits); left; left--) {
+    putchar(*digits++);
+    if (left > 1 && left % 3 == 1) putchar(',');
+  }
+  putchar('\n');
+}
+
+static void print_chance(const char *label, double chance) {
+  if (chance < 0) return;
+  print_label(label);
+  if (chance > 0 && chance < 0.001)
+    printf(chance > 1e-9 ? "1 in %.0f\n" : "1 in %.1e\n", 1 / chance);
+  else
+    printf("%.4g%%\n", 100 * chance);
+}
+
+static void print_omissions(const pz_analysis *analysis) {
+  const pz_omission *omissions = analysis->left_out;
+  for (size_t at = 0; at < analysis->left_out_count; at++) {
+    const char *reason = omissions[at].reason;
+    if (at == 0 || strcmp(omissions[at - 1].reason, reason) != 0) print_label("left out");
+    bool is_last =
+        at + 1 == analysis->left_out_count || strcmp(omissions[at + 1].reason, reason) != 0;
+    printf("%s%s", omissions[at].figure, is_last ? ": " : ", ");
+    if (is_last) puts(reason);
+  }
+}
+
+static void print_text(analyzing *run, const pz_analysis *analysis) {
+  printf("%sCase %" PRIu64 "\n", run->printed_any ? "\n" : "", analysis->case_number);
+  run->printed_any = true;
+  print_figure("states", analysis->states);
+  print_figure("depth", analysis->depth);
+  print_figure("cost", analysis->cost);
+  if (analysis->outcome == PZ_UNSOLVABLE) {
+    print_label("cost");
+    puts("unsolvable");
+  }
+  print_digits("shortest solutions", analysis->shortest_solutions);
+  print_digits("all solutions", analysis->count);
+  print_figure("goals", analysis->goals);
+  print_figure("dead ends", analysis->dead_ends);
+  print_chance("random play wins", analysis->random_win);
+  print_chance("  at the least cost", analysis->random_shortest);
+  print_figure("hardest start costs", analysis->hardest_cost);
+  if (analysis->hardest) print_drawing(analysis->hardest, 4);
+  print_omissions(analysis);
+}
+
+/* ---- Cases ---- */
+
+static bool deliver(void *user, const pz_analysis *analysis) {
+  analyzing *run = user;
+  begin_answer();
+  if (run->command->json) {
+    begin_json(&run->line, analysis);
+    json_close(&run->line, '}');
+  } else if (analysis->outcome != PZ_CANCELLED) {
+    print_text(run, analysis);
+  }
+  if (outcome_exit_code(analysis->outcome)) run->code = outcome_exit_code(analysis->outcome);
+  return end_answer();
+}
+
+static bool print_solution(void *user, const char *const *moves, size_t count) {
+  analyzing *run = user;
+  watch_work(NULL, 0, true);
+  begin_answer();
+  if (run->command->json) {
+    json_moves(&run->line, NULL, moves, count);
+  } else {
+    print_moves(moves, count);
+    putchar('\n');
+  }
+  return end_answer() && ++run->listed < run->most_solutions;
+}
+
+static exit_code list_solutions(command *command, pz_case *level, void *user) {
+  analyzing *run = user;
+  const pz_analysis *analysis;
+  exit_code code = check_status(command, pz_analyze(level, &run->options, &analysis));
+  if (code) return code;
+  if (analysis->goals < 0)
+    return deliver(run, analysis) ? (run->code ? run->code : EXIT_LIMIT) : EXIT_FAULT;
+  begin_answer();
+  if (command->json) {
+    begin_json(&run->line, analysis);
+    json_open(&run->line, "solutions", '[');
+  } else {
+    print_text(run, analysis);
+  }
+  end_answer();
+  run->listed = 0;
+  pz_status status = pz_list_solutions(level, print_solution, run);
+  begin_answer();
+  if (command->json) {
+    json_close(&run->line, ']');
+    json_close(&run->line, '}');
+  }
+  if (!end_answer()) return EXIT_FAULT;
+  return status ? check_status(command, status) : outcome_exit_code(analysis->outcome);
+}
+
+static bool write_dot(void *user, const char *bytes, size_t length) {
+  watch_work(NULL, 0, true);
+  return write_to_stdout(user, bytes, length);
+}
+
+static exit_code export_graph(command *command, pz_case *level, void *user) {
+  const analyzing *run = user;
+  const pz_analysis *analysis;
+  exit_code code = check_status(command, pz_analyze(level, &run->options, &analysis));
+  if (code) return code;
+  pz_status status = pz_write_graph(level, write_dot, NULL);
+  if (status == PZ_ERROR_SYSTEM) return EXIT_FAULT;
+  code = check_status(command, status);
+  return code == EXIT_USAGE ? EXIT_LIMIT : code;
+}
+
+static exit_code analyze_all(analyzing *run) {
+  command *command = run->command;
+  pz_reader *reader;
+  exit_code code = open_input(command, command->operands[1], &reader);
+  if (code) return code;
+  pz_batch_options batch;
+  pz_batch_options_init(&batch, sizeof batch);
+  batch.shard = command->shard;
+  batch.shards = command->shards;
+  batch.watch = watch_work;
+  batch.user = run;
+  code = check_status(command, pz_analyze_all(reader, &run->options, &batch, deliver));
+  return code ? code : run->code;
+}
+
+static exit_code analyze(command *command) {
+  analyzing run = {.command = command};
+  pz_analyze_options_init(&run.options, sizeof run.options);
+  run.options.solve = &command->solve_options;
+  if (!flag_integer(command, "within", 1, UINT64_MAX, &run.options.within) ||
+      !flag_integer(command, "solutions", 1, UINT64_MAX, &run.most_solutions))
+    return EXIT_USAGE;
+  bool census = flag_text(command, "census"), dot = flag_text(command, "dot");
+  if (census + dot + (run.most_solutions > 0) > 1)
+    return complain(EXIT_USAGE, "give only one of --census, --solutions and --dot");
+  if (dot && command->json) return complain(EXIT_USAGE, "give only one of --dot and --json");
+  if (census) return run_census(command);
+  if (!dot && !run.most_solutions) return analyze_all(&run);
+  return for_each_case(command, command->operands[1], dot ? export_graph : list_solutions, &run);
+}
+
+static const flag FLAGS[] = {
+    {"census", NULL, "Only count the states at each depth, in far less memory", 0},
+    {"solutions", "N", "Also list up to N shortest solutions", 0},
+    {"dot", NULL, "Print the state graph for Graphviz, in place of the figures", 0},
+    {"within", "N", "Give random play at most N moves", 0},
+    {0}};
+
+const verb ANALYZE_VERB = {
+    .name = "analyze",
+    .operands = "PUZZLE.lua [INPUT]",
+    .about = "Measure each case: states, shortest solutions, dead ends, the hardest start",
+    .least_operands = 1,
+    .most_operands = 2,
+    .loads_puzzle = true,
+    .flags = FLAGS,
+    .run = analyze,
+};

@@ -1,0 +1,84 @@
+/* engine report: writes one self-contained page on the cases of an input. */
+#include "display.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum { DEFAULT_CASES = 20, MOST_CASES = 1000 };
+
+/* The page is kept whole, so that a failure leaves an older file as it was. */
+typedef struct page {
+  char *bytes;
+  size_t length;
+} page;
+
+static bool append(void *user, const char *bytes, size_t length) {
+  page *page = user;
+  char *grown = realloc(page->bytes, page->length + length);
+  if (!grown) return false;
+  memcpy(grown + page->length, bytes, length);
+  *page = (struct page){grown, page->length + length};
+  return true;
+}
+
+static exit_code read_cases(command *command, pz_case **levels, size_t *count) {
+  uint64_t first = 1, most = flag_text(command, "case") ? 1 : DEFAULT_CASES;
+  bool is_chosen = flag_text(command, "case") || flag_text(command, "count");
+  if (!flag_integer(command, "case", 1, UINT64_MAX, &first) ||
+      !flag_integer(command, "count", 1, MOST_CASES, &most))
+    return EXIT_USAGE;
+  pz_reader *reader;
+  pz_case *level = NULL;
+  exit_code code = open_input(command, command->operands[1], &reader);
+  if (!code) code = find_case(command, reader, first, &level);
+  while (!code && level && *count < most) {
+    levels[(*count)++] = level;
+    if (*count == most && is_chosen) return EXIT_ANSWERED;
+    watch_work(NULL, first + *count, true);
+    code = check_status(command, pz_reader_next(reader, &level));
+  }
+  watch_work(NULL, 0, false);
+  if (!code && level)
+    complain(EXIT_ANSWERED, "the page has the first %zu cases; --case and --count choose others",
+             *count);
+  return code;
+}
+
+static exit_code report(command *command) {
+  pz_case *levels[MOST_CASES];
+  size_t count = 0;
+  pz_report_options options;
+  pz_report_options_init(&options, sizeof options);
+  options.solve = &command->solve_options;
+  options.watch = watch_work;
+  page page = {0};
+  options.write = append;
+  options.user = &page;
+  if (!flag_integer(command, "within", 1, UINT64_MAX, &options.within)) return EXIT_USAGE;
+  exit_code code = read_cases(command, levels, &count);
+  if (code) return code;
+  pz_outcome outcome;
+  code = check_status(command, pz_write_report(levels, count, &options, &outcome));
+  if (!code) code = write_file(flag_text(command, "output"), page.bytes, page.length);
+  free(page.bytes);
+  if (code || outcome != PZ_LIMITED) return code;
+  return complain(EXIT_LIMIT, "a limit stopped at least one case; the page says which");
+}
+
+static const flag FLAGS[] = {
+    {"output", "FILE", "Where to write; default: standard output", 'o'},
+    {"case", "N", "Begin at this case, and without --count take it alone", 0},
+    {"count", "N", "How many cases to take; default: 20", 0},
+    {"within", "N", "Give random play at most N moves", 0},
+    {0}};
+
+const verb REPORT_VERB = {
+    .name = "report",
+    .operands = "PUZZLE.lua [INPUT]",
+    .about = "Write a web page with each case's board, replay, figures and state graph",
+    .least_operands = 1,
+    .most_operands = 2,
+    .loads_puzzle = true,
+    .flags = FLAGS,
+    .run = report,
+};

@@ -1,0 +1,210 @@
+/* The author's workbench: analyzes, checks, verifies, generates and draws any puzzle.
+ * puzzle_engine.h includes this file, and its rules on errors, ownership and threads hold here.
+ * docs/workbench.md defines the figures and the findings. */
+#ifndef PUZZLE_WORKBENCH_H
+#define PUZZLE_WORKBENCH_H
+
+#include "puzzle_engine.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* Gets a long text, a piece at a time. Returning false ends the call with PZ_ERROR_SYSTEM. */
+typedef bool pz_writer(void *user, const char *bytes, size_t length);
+
+/* The source of a small, commented puzzle to start from. */
+PZ_API const char *pz_puzzle_template(void);
+
+/* The `title` that the reader gave the case, or "". It lives as long as the case. */
+PZ_API pz_status pz_case_title(pz_case *level, const char **title);
+/* Solutions that cost more do not count. INT64_MAX if the puzzle sets no such bound. */
+PZ_API int64_t pz_case_max_cost(const pz_case *level);
+
+/* ---- Analysis ---- */
+
+typedef struct pz_analyze_options {
+  size_t size;
+  const pz_solve_options *solve; /* Its limits and progress apply to each case. May be NULL. */
+  uint64_t within;               /* The most moves that random play gets; 0: no end. */
+} pz_analyze_options;
+
+typedef struct pz_omission {
+  const char *figure; /* The name of a field of pz_analysis. */
+  const char *reason;
+} pz_omission;
+
+/* A figure is negative or NULL where it does not apply, and where `left_out` names it. */
+typedef struct pz_analysis {
+  uint64_t case_number;
+  pz_outcome outcome; /* PZ_LIMITED unless both the states and the cost are known. */
+  pz_limit limit;
+  int64_t states, depth;  /* All that the start reaches, past goals too, with no pruning. */
+  const uint64_t *layers; /* depth + 1 counts: the states at each number of moves. */
+  int64_t goals, dead_ends;
+  int64_t cost;
+  const char *shortest_solutions; /* In decimal. */
+  const char *count;              /* In decimal: what a counting puzzle counts. */
+  int64_t hardest_cost;           /* Of the state that is farthest from a goal, yet reaches one. */
+  const char *hardest;            /* That state, drawn. */
+  /* The chance that picking each move at random reaches a goal; and does so at the least cost. */
+  double random_win, random_shortest;
+  const pz_omission *left_out;
+  size_t left_out_count;
+} pz_analysis;
+
+PZ_API void pz_analyze_options_init(pz_analyze_options *options, size_t size);
+
+/* The analysis, and the state graph behind it, live until this case's next. */
+PZ_API pz_status pz_analyze(pz_case *level, const pz_analyze_options *options,
+                            const pz_analysis **analysis);
+
+/* These need the graph of the case's latest analysis, and fail with its limit if there is none. */
+
+/* Gives `visit` each shortest solution in turn, until it returns false. */
+PZ_API pz_status pz_list_solutions(pz_case *level,
+                                   bool (*visit)(void *user, const char *const *moves,
+                                                 size_t move_count),
+                                   void *user);
+/* The state graph, in Graphviz's DOT. */
+PZ_API pz_status pz_write_graph(pz_case *level, pz_writer *write, void *user);
+
+/* Analyzes the reader's remaining cases on the engine's threads. `deliver` gets each analysis in
+ * the input's order, on the caller's thread, and ends the batch by returning false. Of `batch`,
+ * which may be NULL, only the shard, `watch` and `user` apply. */
+PZ_API pz_status pz_analyze_all(pz_reader *reader, const pz_analyze_options *options,
+                                const pz_batch_options *batch,
+                                bool (*deliver)(void *user, const pz_analysis *analysis));
+
+/* ---- Checking a puzzle ---- */
+
+/* A mistake in the puzzle. Each is proven, never guessed. */
+typedef struct pz_finding {
+  /* The key at fault: "examples", "heuristic", "prune", "unsolvable", "reversible", "symmetries",
+   * "shared", "derive", "settle", "steps", "pieces" or "propose"; or else "hidden state",
+   * "override" or "error". */
+  const char *kind;
+  const char *message;
+  const char *source;   /* "example 2", "case 7" or "proposal 1". */
+  const char *position; /* Drawn; NULL for a case that cannot be read. */
+  const char *const *moves;
+  size_t move_count;
+  bool from_goal; /* The moves reach the position from the goal, not from the start. */
+} pz_finding;
+
+typedef struct pz_hook_info {
+  const char *name;
+  bool compiles, overridden;
+} pz_hook_info;
+
+typedef struct pz_check_report {
+  const pz_finding *findings; /* At most one of each kind, but for examples. */
+  size_t finding_count;
+  size_t examples, examples_passed;
+  uint64_t cases, whole_cases; /* Those looked at, and those of them with every position seen. */
+  uint64_t positions;
+  const pz_hook_info *hooks; /* Those that the puzzle defines. */
+  size_t hook_count;
+  const char *not_compiled; /* Why some hook does not compile; or NULL. */
+} pz_check_report;
+
+typedef struct pz_check_options {
+  size_t size;
+  const pz_solve_options *solve; /* For running the examples. May be NULL. */
+  double seconds;                /* About how long to hunt for mistakes. Default: 2. */
+  uint64_t seed;                 /* Of the random walks and proposals. Default: 1. */
+  /* As in pz_batch_options, around the work on each example and case. May be NULL. */
+  void (*watch)(void *user, uint64_t case_number, bool working);
+  void *user;
+} pz_check_options;
+
+PZ_API void pz_check_options_init(pz_check_options *options, size_t size);
+
+/* Runs the examples, then hunts for mistakes in them, in proposed cases and in those of `cases`,
+ * which may be NULL. Findings are no error. The report lives until this puzzle's next. */
+PZ_API pz_status pz_check(pz_puzzle *puzzle, pz_reader *cases, const pz_check_options *options,
+                          const pz_check_report **report);
+
+/* ---- Verifying an answer ---- */
+
+typedef enum pz_judgement {
+  PZ_ANSWER_RIGHT,     /* A shortest solution, the right figure, or a true "unsolvable". */
+  PZ_ANSWER_LONGER,    /* A solution, but not a shortest. */
+  PZ_ANSWER_VALID,     /* A solution; none is known to be shorter, but that is not proven. */
+  PZ_ANSWER_UNDECIDED, /* A claim without moves, which a limit kept from being tested. */
+  PZ_ANSWER_WRONG
+} pz_judgement;
+
+typedef struct pz_verdict {
+  pz_judgement judgement;
+  const char *message;  /* One line, such as "move 3, `u`, is illegal; ...". */
+  int64_t cost;         /* Of the answer's moves; -1 unless they solve the case. */
+  int64_t shortest;     /* -1 unless it is proven. */
+  size_t illegal_move;  /* Its place, from 1; or 0. */
+  const char *position; /* Drawn: where wrong moves stopped; else NULL. */
+  pz_outcome outcome;   /* Of the engine's own search; PZ_RUNNING if none was needed. */
+  pz_limit limit;
+} pz_verdict;
+
+/* `answer` is one answer as the puzzle prints it, or its moves alone, spaced or run together. The
+ * verdict lives until this case's next. */
+PZ_API pz_status pz_verify(pz_case *level, const char *answer, size_t length,
+                           const pz_solve_options *options, const pz_verdict **verdict);
+
+/* ---- Generating levels ---- */
+
+typedef struct pz_level {
+  uint64_t number;  /* From 1 to the count. */
+  const char *text; /* In the puzzle's own input format. */
+  int64_t cost;     /* Proven, by reading that text back and searching it. */
+} pz_level;
+
+typedef struct pz_generate_options {
+  size_t size;
+  uint64_t count;             /* Default: 1. */
+  int64_t min_cost, max_cost; /* Default: 1, and no bound. */
+  bool unique;                /* Only levels with one shortest solution. */
+  uint64_t seed;              /* Default: 1. It gives the same levels on any number of threads. */
+  uint32_t attempts;          /* Fresh starts that a level gets. Default: 20. */
+  uint64_t node_limit;        /* The most states to search in one case. Default: 200,000. */
+  double time_limit;          /* Seconds for each level; 0: no limit. */
+  uint32_t shard, shards;     /* Make only levels shard, shard + shards, ... Both 1 by default. */
+  /* As in pz_batch_options, around the work on each proposal. May be NULL. */
+  void (*watch)(void *user, uint64_t level_number, bool working);
+  /* Gets each level in order, one call at a time, on any of the engine's threads. Returning false
+   * ends the work. */
+  bool (*deliver)(void *user, const pz_level *level);
+  void *user;
+} pz_generate_options;
+
+PZ_API void pz_generate_options_init(pz_generate_options *options, size_t size);
+
+/* Needs the puzzle's `propose` and `write`. *outcome is PZ_SOLVED, PZ_CANCELLED, or PZ_LIMITED if
+ * a level could not be found, and pz_engine_error() then says why. */
+PZ_API pz_status pz_generate(pz_puzzle *puzzle, const pz_generate_options *options,
+                             pz_outcome *outcome);
+
+/* ---- A page ---- */
+
+typedef struct pz_report_options {
+  size_t size;
+  /* For each search and each analysis. Without a node limit, an analysis ends at 500,000 states. */
+  const pz_solve_options *solve;
+  uint64_t within; /* As in pz_analyze_options. */
+  /* As in pz_batch_options, around each search and each analysis. May be NULL. */
+  void (*watch)(void *user, uint64_t case_number, bool working);
+  pz_writer *write;
+  void *user;
+} pz_report_options;
+
+PZ_API void pz_report_options_init(pz_report_options *options, size_t size);
+
+/* Writes one self-contained HTML page on `count` cases of one puzzle. *outcome is PZ_SOLVED, or
+ * PZ_LIMITED if a limit left a case unanswered. */
+PZ_API pz_status pz_write_report(pz_case *const *levels, size_t count,
+                                 const pz_report_options *options, pz_outcome *outcome);
+
+#ifdef __cplusplus
+}
+#endif
+#endif

@@ -1,0 +1,338 @@
+/* pz_analyze(): the figures of one case, from its whole graph. If that does not fit in memory, a
+ * census and a search give what they can. */
+#include "workbench/memo.h"
+
+#include <string.h>
+
+void pz_analyze_options_init(pz_analyze_options *options, size_t size) {
+  options_give(options, size, &(pz_analyze_options){.size = sizeof *options});
+}
+
+pz_status take_analyze_options(pz_engine *engine, const pz_analyze_options *given,
+                               survey_options *options) {
+  pz_analyze_options taken = {.size = sizeof taken};
+  options_take(&taken, sizeof taken, given);
+  *options = (survey_options){.within = taken.within};
+  return solve_options_take(engine, taken.solve, &options->solve);
+}
+
+void survey_free(survey *survey) {
+  if (!survey) return;
+  memory_free(survey->memory, survey->layers);
+  text_free(&survey->shortest);
+  text_free(&survey->count);
+  text_free(&survey->hardest);
+  memory_free(survey->memory, survey);
+}
+
+static survey *survey_new(const pz_case *level) {
+  memory *memory = level->problem->memory;
+  survey *made = memory_new(memory, sizeof *made);
+  if (!made) return NULL;
+  made->memory = made->shortest.memory = made->count.memory = made->hardest.memory = memory;
+  made->figures = (pz_analysis){.case_number = level->number,
+                                .outcome = PZ_RUNNING,
+                                .states = -1,
+                                .depth = -1,
+                                .goals = -1,
+                                .dead_ends = -1,
+                                .cost = -1,
+                                .hardest_cost = -1,
+                                .random_win = -1,
+                                .random_shortest = -1,
+                                .left_out = made->omissions};
+  return made;
+}
+
+/* ---- Leaving figures out ---- */
+
+static void leave_out(survey *survey, const char *figure, const char *reason) {
+  survey->omissions[survey->figures.left_out_count++] = (pz_omission){figure, reason};
+}
+
+static void note_stop(survey *survey, pz_outcome outcome, pz_limit limit) {
+  survey->figures.outcome = outcome;
+  survey->figures.limit = limit;
+  survey->met_memory = survey->met_memory || limit == PZ_LIMIT_MEMORY;
+}
+
+/* Turns a limit into the reason why a figure is missing; *reason stays as it is otherwise. */
+static pz_status excuse(survey *survey, pz_status status, const char **reason) {
+  pz_outcome outcome;
+  pz_limit limit;
+  if (!status_is_stop(status, &outcome, &limit)) return status;
+  *reason = stop_reason(outcome, limit);
+  if (limit == PZ_LIMIT_MEMORY)
+    survey->met_memory = true;
+  else
+    note_stop(survey, outcome, limit);
+  return PZ_OK;
+}
+
+/* ---- From the graph ---- */
+
+static pz_status enumerate(survey *survey, graph *graph, effort *effort) {
+  uint64_t node_limit = effort->options->node_limit;
+  uint32_t start;
+  pz_status status = graph_add_start(graph, effort, &start);
+  while (!status && !graph_is_whole(graph)) {
+    uint32_t end = graph_size(graph);
+    if (node_limit && end > node_limit) {
+      note_stop(survey, PZ_LIMITED, PZ_LIMIT_NODES);
+      return PZ_OK;
+    }
+    if (!RESERVE(survey->memory, survey->layers, survey->layer_count + 1))
+      return fail_for_memory(effort->fault);
+    survey->layers[survey->layer_count++] = end - graph->expanded;
+    status = graph_grow(graph, effort, end);
+  }
+  if (status) return status;
+  survey->figures.states = graph_size(graph);
+  survey->figures.depth = (int64_t)survey->layer_count - 1;
+  survey->figures.layers = survey->layers;
+  status = graph_measure(graph, effort);
+  survey->has_graph = !status;
+  return status;
+}
+
+/* Returns the hardest state; NO_STATE if none reaches a goal. */
+static uint32_t read_distances(pz_analysis *figures, const graph *graph, int64_t max_cost) {
+  uint32_t hardest = NO_STATE;
+  figures->goals = figures->dead_ends = 0;
+  for (uint32_t state = 0; state < graph_size(graph); state++) {
+    int64_t distance = graph_distance(graph, state);
+    figures->goals += graph_is_goal(graph, state);
+    figures->dead_ends += distance == NO_DISTANCE;
+    if (distance == NO_DISTANCE || distance <= figures->hardest_cost) continue;
+    figures->hardest_cost = distance;
+    hardest = state;
+  }
+  int64_t cost = graph_distance(graph, 0);
+  bool solved = cost != NO_DISTANCE && cost <= max_cost;
+  figures->cost = solved ? cost : -1;
+  figures->outcome = solved ? PZ_SOLVED : PZ_UNSOLVABLE;
+  return hardest;
+}
+
+static pz_status draw_hardest(survey *survey, const pz_word *state, effort *effort) {
+  const char *reason = NULL;
+  pz_status status = setup_show(effort->level->setup, state, &survey->hardest, effort->fault);
+  if (!status && survey->hardest.failed) status = PZ_ERROR_MEMORY;
+  status = excuse(survey, status, &reason);
+  if (reason)
+    leave_out(survey, "hardest", reason);
+  else
+    survey->figures.hardest = text_string(&survey->hardest);
+  return status;
+}
+
+static pz_status count_shortest(survey *survey, const graph *graph, effort *effort) {
+  path_count count = {.shortest = true, .decimal = &survey->shortest};
+  const char *reason = NULL;
+  pz_status status = excuse(survey, count_paths(graph, effort, &count), &reason);
+  if (!reason && count.endless) reason = "moves of cost 0 make a loop, so there is no end to them";
+  if (reason) {
+    leave_out(survey, "shortest_solutions", reason);
+    leave_out(survey, "random_shortest", reason);
+  } else {
+    survey->figures.shortest_solutions = text_string(&survey->shortest);
+    survey->figures.random_shortest = count.chance;
+  }
+  return status;
+}
+
+static pz_status play_at_random(survey *survey, const graph *graph, effort *effort,
+                                uint64_t within) {
+  int64_t max_cost = effort->level->problem->max_cost;
+  double *chance = &survey->figures.random_win;
+  uint64_t moves = within;
+  if (max_cost < INT64_MAX && (!moves || (uint64_t)max_cost < moves)) moves = (uint64_t)max_cost;
+  const char *reason = NULL;
+  pz_status status = PZ_OK;
+  if (graph_is_goal(graph, 0) || (max_cost == INT64_MAX && !moves && !survey->figures.dead_ends))
+    *chance = 1;
+  else if (graph->weighted && max_cost < INT64_MAX)
+    reason = "`max_cost` bounds moves of different costs";
+  else
+    status = excuse(survey, chance_of_winning(graph, effort, moves, !within, chance), &reason);
+  if (!reason && *chance < 0) reason = "random play takes too long to end; bound its moves";
+  if (!reason) return status;
+  *chance = -1;
+  leave_out(survey, "random_win", reason);
+  return status;
+}
+
+/* Leaves the count unknown, for a search to find, where the graph cannot give it. */
+static pz_status count_solutions(survey *survey, const graph *graph, effort *effort) {
+  if (effort->level->problem->max_cost < INT64_MAX) return PZ_OK;
+  path_count count = {.decimal = &survey->count};
+  const char *reason = NULL;
+  pz_status status = excuse(survey, count_paths(graph, effort, &count), &reason);
+  if (!reason && !count.endless) survey->figures.count = text_string(&survey->count);
+  return status;
+}
+
+static pz_status read_graph(survey *survey, const graph *graph, effort *effort, uint64_t within) {
+  const problem *problem = effort->level->problem;
+  pz_analysis *figures = &survey->figures;
+  uint32_t hardest = read_distances(figures, graph, problem->max_cost);
+  pz_status status = PZ_OK;
+  if (hardest != NO_STATE) status = draw_hardest(survey, graph_state(graph, hardest), effort);
+  if (figures->cost < 0) {
+    figures->shortest_solutions = "0";
+    figures->count = problem->counting ? "0" : NULL;
+    figures->random_win = figures->random_shortest = 0;
+    return status;
+  }
+  if (!status) status = count_shortest(survey, graph, effort);
+  if (!status && problem->counting) status = count_solutions(survey, graph, effort);
+  return status ? status : play_at_random(survey, graph, effort, within);
+}
+
+/* ---- Without the graph ---- */
+
+/* False if no time is left. */
+static bool set_time_left(survey *survey, pz_solve_options *options, double deadline) {
+  if (deadline <= 0) return true;
+  options->time_limit = deadline - clock_seconds();
+  if (options->time_limit <= 0) note_stop(survey, PZ_LIMITED, PZ_LIMIT_TIME);
+  return options->time_limit > 0;
+}
+
+static pz_status take_census(survey *survey, pz_case *level, const pz_solve_options *options) {
+  const pz_census *census;
+  pz_status status = pz_case_census(level, options, &census);
+  if (status) return status;
+  if (census->outcome != PZ_SOLVED) {
+    note_stop(survey, census->outcome, census->limit);
+    return PZ_OK;
+  }
+  if (!RESERVE(survey->memory, survey->layers, census->depth + 1)) return PZ_ERROR_MEMORY;
+  memcpy(survey->layers, census->layers, (census->depth + 1) * sizeof *survey->layers);
+  survey->figures.states = (int64_t)census->states;
+  survey->figures.depth = (int64_t)census->depth;
+  survey->figures.layers = survey->layers;
+  return PZ_OK;
+}
+
+/* Sets *outcome if the search ends in a proof. */
+static pz_status search(survey *survey, pz_case *level, pz_solve_options options,
+                        pz_outcome *outcome) {
+  options.algorithm = PZ_ALGORITHM_AUTO;
+  options.weight = 1;
+  pz_search *search;
+  pz_status status = pz_solve(level, NULL, &options, &search);
+  if (status) return status;
+  const pz_result *result = pz_search_result(search);
+  text_clear(&survey->count);
+  if (result->count) text_add_string(&survey->count, result->count);
+  if (survey->count.failed) {
+    status = PZ_ERROR_MEMORY;
+  } else if (result->outcome == PZ_SOLVED || result->outcome == PZ_UNSOLVABLE) {
+    *outcome = result->outcome;
+    if (result->count) survey->figures.count = text_string(&survey->count);
+    if (result->cost >= 0) survey->figures.cost = result->cost;
+  } else {
+    note_stop(survey, result->outcome, result->limit);
+  }
+  pz_search_free(search);
+  return status;
+}
+
+static bool may_go_on(const pz_analysis *figures) {
+  return figures->outcome != PZ_CANCELLED && figures->limit != PZ_LIMIT_TIME;
+}
+
+static pz_status absorb_stop(survey *survey, pz_status status) {
+  pz_outcome outcome;
+  pz_limit limit;
+  if (!status_is_stop(status, &outcome, &limit)) return status;
+  note_stop(survey, outcome, limit);
+  return PZ_OK;
+}
+
+static pz_status do_without_graph(survey *survey, pz_case *level, const survey_options *options,
+                                  double deadline) {
+  pz_analysis *figures = &survey->figures;
+  const char *reason = stop_reason(figures->outcome, figures->limit);
+  bool wants_census = figures->limit == PZ_LIMIT_MEMORY && figures->states < 0;
+  pz_solve_options left = options->solve;
+  pz_outcome proven = PZ_RUNNING;
+  pz_status status = PZ_OK;
+  if (!options->graph_only && may_go_on(figures) && set_time_left(survey, &left, deadline))
+    status = absorb_stop(survey, search(survey, level, left, &proven));
+  if (!status && wants_census && !options->graph_only && may_go_on(figures) &&
+      set_time_left(survey, &left, deadline)) {
+    puzzle_trim(level->puzzle);
+    status = absorb_stop(survey, take_census(survey, level, &left));
+  }
+
+  const char *last_reason = stop_reason(figures->outcome, figures->limit);
+  static const char *const OF_STATES[] = {"states", "depth", "layers"};
+  static const char *const OF_GRAPH[] = {"goals",          "dead_ends", "shortest_solutions",
+                                         "hardest_cost",   "hardest",   "random_win",
+                                         "random_shortest"};
+  for (size_t i = 0; figures->states < 0 && i < sizeof OF_STATES / sizeof *OF_STATES; i++)
+    leave_out(survey, OF_STATES[i], last_reason);
+  if (proven == PZ_RUNNING || (proven == PZ_SOLVED && figures->cost < 0))
+    leave_out(survey, "cost", proven == PZ_RUNNING ? last_reason : reason);
+  if (level->problem->counting && !figures->count) leave_out(survey, "count", last_reason);
+  for (size_t i = 0; i < sizeof OF_GRAPH / sizeof *OF_GRAPH; i++)
+    leave_out(survey, OF_GRAPH[i], reason);
+  if (proven != PZ_RUNNING && figures->states >= 0) note_stop(survey, proven, PZ_LIMIT_NONE);
+  return status;
+}
+
+static pz_status search_for_count(survey *survey, pz_case *level, pz_solve_options options,
+                                  double deadline) {
+  pz_analysis *figures = &survey->figures;
+  pz_outcome proven = PZ_RUNNING;
+  pz_status status = PZ_OK;
+  if (may_go_on(figures) && set_time_left(survey, &options, deadline))
+    status = absorb_stop(survey, search(survey, level, options, &proven));
+  if (!figures->count) leave_out(survey, "count", stop_reason(figures->outcome, figures->limit));
+  return status;
+}
+
+/* ---- The whole ---- */
+
+pz_status survey_case(pz_case *level, graph *graph, const survey_options *options, survey **made) {
+  survey *survey = survey_new(level);
+  *made = NULL;
+  if (!survey) return fail_for_memory(&engine_of(level)->fault);
+  double deadline = deadline_after(options->solve.time_limit);
+  effort effort;
+  effort_begin(&effort, level, &options->solve, deadline);
+  graph_reset(graph, level->problem, false);
+  pz_status status = absorb_stop(survey, enumerate(survey, graph, &effort));
+  if (!status && survey->has_graph) status = read_graph(survey, graph, &effort, options->within);
+  status = effort_end(&effort, status);
+  if (survey->figures.outcome == PZ_CANCELLED) engine_take_cancellation(engine_of(level));
+
+  if (!survey->has_graph) graph_free(graph);
+  if (!status && !survey->has_graph)
+    status = do_without_graph(survey, level, options, deadline);
+  else if (!status && !options->graph_only && level->problem->counting && !survey->figures.count)
+    status = search_for_count(survey, level, options->solve, deadline);
+  if (status)
+    survey_free(survey);
+  else
+    *made = survey;
+  return status;
+}
+
+pz_status pz_analyze(pz_case *level, const pz_analyze_options *options,
+                     const pz_analysis **analysis) {
+  if (analysis) *analysis = NULL;
+  if (!level) return PZ_ERROR_USAGE;
+  if (!analysis) return engine_refuse_null(engine_of(level), __func__);
+  survey_options taken;
+  pz_status status = take_analyze_options(engine_of(level), options, &taken);
+  if (status) return status;
+  memo *memo = memo_of(level);
+  if (!memo) return PZ_ERROR_MEMORY;
+  survey_free(memo->survey);
+  status = survey_case(level, &memo->graph, &taken, &memo->survey);
+  if (!status) *analysis = &memo->survey->figures;
+  return status;
+}

@@ -1,0 +1,313 @@
+/* pz_check(): runs a puzzle's examples, and shares the time for hunting among the cases at hand. */
+#include "workbench/check.h"
+
+#include "workbench/chance.h"
+#include "workbench/memo.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+#include <string.h>
+
+enum { PROPOSALS = 3, LEAST_CASES = 4 };
+
+typedef struct checking {
+  pz_puzzle *puzzle;
+  casebook *book;
+  pz_check_options options;
+  pz_solve_options solve;
+  char source[32];
+  const example *in_force; /* The example whose options are set; NULL for the host's. */
+} checking;
+
+/* Where a case comes from: a text, or a place in a reader. */
+typedef struct specimen {
+  const char *text;
+  size_t length;
+  size_t example; /* From 1; 0 if it is none. */
+  pz_reader *reader;
+  int64_t position;
+} specimen;
+
+void pz_check_options_init(pz_check_options *options, size_t size) {
+  pz_check_options defaults = {.size = sizeof defaults, .seconds = 2, .seed = 1};
+  options_give(options, size, &defaults);
+}
+
+/* ---- The casebook ---- */
+
+static void release_casebook(void *data) {
+  casebook *book = data;
+  for (size_t i = 0; i < book->report.finding_count; i++)
+    memory_free(book->memory, (void *)book->findings[i].moves);
+  memory_free(book->memory, book->findings);
+  text_free(&book->not_compiled);
+  memory_free(book->memory, book);
+}
+
+static const char *pack(char **room, const char *string) {
+  if (!string) return NULL;
+  size_t size = strlen(string) + 1;
+  *room += size;
+  return memcpy(*room - size, string, size);
+}
+
+/* One block holds the list of moves, and then all the strings. */
+pz_status casebook_add(casebook *book, const pz_finding *finding, fault *fault) {
+  size_t size = strlen(finding->message) + strlen(finding->source) + 3;
+  if (finding->position) size += strlen(finding->position);
+  for (size_t i = 0; i < finding->move_count; i++)
+    size += sizeof(char *) + strlen(finding->moves[i]) + 1;
+  if (!RESERVE(book->memory, book->findings, book->report.finding_count + 1))
+    return fail_for_memory(fault);
+  const char **moves = memory_new(book->memory, size);
+  if (!moves) return fail_for_memory(fault);
+  char *room = (char *)(moves + finding->move_count);
+  for (size_t i = 0; i < finding->move_count; i++) moves[i] = pack(&room, finding->moves[i]);
+  pz_finding *copy = &book->findings[book->report.finding_count++];
+  *copy = *finding;
+  copy->moves = moves;
+  copy->message = pack(&room, finding->message);
+  copy->source = pack(&room, finding->source);
+  copy->position = pack(&room, finding->position);
+  return PZ_OK;
+}
+
+bool casebook_has(const casebook *book, const char *kind) {
+  for (size_t i = 0; i < book->report.finding_count; i++)
+    if (strcmp(book->findings[i].kind, kind) == 0) return true;
+  return false;
+}
+
+/* ---- Hunting ---- */
+
+/* Names the case at hand, and restarts the host's clock. */
+static void turn_to(checking *checking, const char *kind, uint64_t number) {
+  (void)snprintf(checking->source, sizeof checking->source, "%s %" PRIu64, kind, number);
+  if (checking->options.watch) checking->options.watch(checking->options.user, number, true);
+}
+
+static pz_status read_twin(pz_puzzle *replica, const specimen *specimen, uint64_t number,
+                           pz_case **twin) {
+  pz_status status = PZ_OK;
+  if (specimen->example)
+    status = puzzle_use_example(replica, &replica->script.examples[specimen->example - 1]);
+  if (status) return status;
+  if (!specimen->reader) return pz_case_from_text(replica, specimen->text, specimen->length, twin);
+  pz_reader *reader;
+  status = reader_replicate(specimen->reader, replica, &reader);
+  if (status) return status;
+  reader->position = specimen->position;
+  reader->number = number;
+  return pz_reader_next(reader, twin);
+}
+
+static pz_status hunt_in(checking *checking, pz_case *level, const specimen *specimen,
+                         double seconds) {
+  if (checking->book->is_unsound) return PZ_OK;
+  fault *fault = &checking->puzzle->engine->fault;
+  pz_puzzle *replica;
+  pz_status status = puzzle_replicate(checking->puzzle, &replica, fault);
+  if (status) return status;
+  hunt hunt = {checking->book, checking->source,
+               blend(checking->options.seed, checking->book->report.cases), seconds,
+               checking->solve.time_limit};
+  pz_case *twin = NULL;
+  status = read_twin(replica, specimen, level->number, &twin);
+  if (!status && twin) status = inspect_case(&hunt, level, twin);
+  if (status) *fault = replica->engine->fault;
+  pz_puzzle_free(replica);
+  return status;
+}
+
+/* ---- Examples ---- */
+
+static bool sets_options(const example *example) {
+  return example && example->options && example->options[0];
+}
+
+/* Setting options ends the sharing of setups, which is among the things to test. */
+static pz_status use_options_of(checking *checking, const example *example) {
+  pz_puzzle *puzzle = checking->puzzle;
+  bool differ = sets_options(example) || sets_options(checking->in_force);
+  for (size_t i = 0; !example != !checking->in_force && i < puzzle->script.option_count; i++)
+    differ = differ || puzzle->settings[i].bytes;
+  checking->in_force = example;
+  return differ ? puzzle_use_example(puzzle, example) : PZ_OK;
+}
+
+static void describe_result(text *out, const pz_result *result) {
+  if (result->count)
+    text_format(out, ", found a count of %s", result->count);
+  else if (result->outcome == PZ_SOLVED)
+    text_format(out, ", found a cost of %" PRId64, result->cost);
+  else
+    text_add_string(out, ", found no solution");
+}
+
+static void compare_result(text *out, const example *example, const pz_result *result) {
+  if (example->unsolvable && result->outcome != PZ_UNSOLVABLE)
+    text_add_string(out, "expected no solution");
+  else if (example->cost >= 0 && example->cost != result->cost)
+    text_format(out, "expected a cost of %" PRId64, example->cost);
+  else if (example->count && (!result->count || strcmp(example->count, result->count) != 0))
+    text_format(out, "expected a count of %s", example->count);
+  if (out->length)
+    describe_result(out, result);
+  else if (example->answer && strcmp(example->answer, result->answer) != 0)
+    text_format(out, "expected the answer `%s`, found `%s`", example->answer, result->answer);
+}
+
+/* Writes how the example fails, if it does. */
+static pz_status solve_example(checking *checking, const example *example, pz_case **level,
+                               text *failure) {
+  fault *fault = &checking->puzzle->engine->fault;
+  pz_search *search = NULL;
+  pz_status status = use_options_of(checking, example);
+  if (!status)
+    status = pz_case_from_text(checking->puzzle, example->input, example->input_length, level);
+  if (!status) status = pz_solve(*level, NULL, &checking->solve, &search);
+  if (status == PZ_ERROR_INPUT || status == PZ_ERROR_SCRIPT) {
+    text_add_string(failure, fault->message);
+    return PZ_OK;
+  }
+  if (status) return status;
+  const pz_result *result = pz_search_result(search);
+  if (result->outcome == PZ_SOLVED || result->outcome == PZ_UNSOLVABLE)
+    compare_result(failure, example, result);
+  else
+    status = fail(fault,
+                  result->outcome == PZ_CANCELLED    ? PZ_ERROR_CANCELLED
+                  : result->limit == PZ_LIMIT_MEMORY ? PZ_ERROR_MEMORY
+                                                     : PZ_ERROR_TIME,
+                  "%s: %s", checking->source, stop_reason(result->outcome, result->limit));
+  pz_search_free(search);
+  return status;
+}
+
+/* `level` may be NULL. */
+static pz_status report_case(checking *checking, const char *kind, const text *message,
+                             pz_case *level) {
+  fault *fault = &checking->puzzle->engine->fault;
+  text drawing = {.memory = message->memory};
+  pz_status status = level ? setup_show(level->setup, level->start, &drawing, fault) : PZ_OK;
+  if (status == PZ_ERROR_SCRIPT) status = PZ_OK;
+  pz_finding finding = {kind, text_string(message), checking->source, .position = drawing.bytes};
+  if (!status && message->failed) status = fail_for_memory(fault);
+  if (!status) status = casebook_add(checking->book, &finding, fault);
+  text_free(&drawing);
+  return status;
+}
+
+static pz_status check_example(checking *checking, size_t number, double seconds) {
+  const example *example = &checking->puzzle->script.examples[number - 1];
+  text failure = {.memory = checking->book->memory};
+  pz_case *level = NULL;
+  turn_to(checking, "example", number);
+  pz_status status = solve_example(checking, example, &level, &failure);
+  if (!status && (failure.length || failure.failed))
+    status = report_case(checking, "examples", &failure, level);
+  else if (!status)
+    checking->book->report.examples_passed++;
+  turn_to(checking, "example", number);
+  specimen specimen = {example->input, example->input_length, .example = number};
+  if (!status && level) status = hunt_in(checking, level, &specimen, seconds);
+  pz_case_free(level);
+  text_free(&failure);
+  return status;
+}
+
+/* ---- Other cases ---- */
+
+static uint64_t draw(void *random) {
+  return next_random(random);
+}
+
+static pz_status check_proposal(checking *checking, uint64_t number, double seconds) {
+  pz_puzzle *puzzle = checking->puzzle;
+  fault *fault = &puzzle->engine->fault;
+  text proposal = {.memory = checking->book->memory};
+  uint64_t random = blend(checking->options.seed, number);
+  pz_case *level = NULL;
+  turn_to(checking, "proposal", number);
+  pz_status status = script_propose(&puzzle->script, draw, &random, &proposal, fault);
+  specimen specimen = {text_string(&proposal), .length = proposal.length};
+  if (!status) status = pz_case_from_text(puzzle, specimen.text, specimen.length, &level);
+  if (!status) {
+    status = hunt_in(checking, level, &specimen, seconds);
+  } else if (status == PZ_ERROR_USAGE) {
+    status = PZ_OK; /* A required option is not set. */
+  } else if (status == PZ_ERROR_INPUT || status == PZ_ERROR_SCRIPT) {
+    text_format(&proposal, "%s%s", proposal.length ? "\nis refused: " : "", fault->message);
+    status = report_case(checking, "propose", &proposal, NULL);
+  }
+  pz_case_free(level);
+  text_free(&proposal);
+  return status;
+}
+
+/* Each case gets a part of the time that is left, so the first few are seen in depth and many more
+ * at a glance. */
+static pz_status check_input(checking *checking, pz_reader *reader, double seconds) {
+  double until = clock_seconds() + seconds;
+  pz_status status = PZ_OK;
+  for (int count = 0; !status && !checking->book->is_unsound; count++) {
+    double left = until - clock_seconds();
+    if (left <= 0 && count >= LEAST_CASES) break;
+    specimen specimen = {.reader = reader, .position = reader->position};
+    pz_case *level;
+    turn_to(checking, "case", reader->number);
+    status = pz_reader_next(reader, &level);
+    if (!level) break;
+    status = hunt_in(checking, level, &specimen, left / 3);
+    pz_case_free(level);
+  }
+  return status;
+}
+
+static pz_status check_all(checking *checking, pz_reader *reader) {
+  const script *script = &checking->puzzle->script;
+  double seconds = checking->options.seconds / (reader ? 2 : 1);
+  size_t proposals = script->has_propose ? PROPOSALS : 0;
+  double each = seconds / (double)(script->example_count + proposals + 1);
+  pz_status status = PZ_OK;
+  for (size_t number = 1; !status && number <= script->example_count; number++)
+    status = check_example(checking, number, each);
+  fault kept = checking->puzzle->engine->fault;
+  pz_status restored = use_options_of(checking, NULL);
+  if (status) checking->puzzle->engine->fault = kept;
+  if (!status) status = restored;
+  for (size_t number = 1; !status && number <= proposals; number++)
+    if (!casebook_has(checking->book, "propose")) status = check_proposal(checking, number, each);
+  return status || !reader ? status : check_input(checking, reader, seconds);
+}
+
+pz_status pz_check(pz_puzzle *puzzle, pz_reader *cases, const pz_check_options *options,
+                   const pz_check_report **report) {
+  if (report) *report = NULL;
+  if (!puzzle) return PZ_ERROR_USAGE;
+  pz_engine *engine = puzzle->engine;
+  if (!report) return engine_refuse_null(engine, __func__);
+  if (cases && cases->puzzle != puzzle)
+    return fail(&engine->fault, PZ_ERROR_USAGE, "pz_check: the reader is another puzzle's");
+  checking checking = {.puzzle = puzzle};
+  pz_check_options_init(&checking.options, sizeof checking.options);
+  options_take(&checking.options, sizeof checking.options, options);
+  pz_status status = solve_options_take(engine, checking.options.solve, &checking.solve);
+  if (status) return status;
+  casebook *book = checking.book = memory_new(engine->memory, sizeof *book);
+  if (!book) return fail_for_memory(&engine->fault);
+  book->memory = book->not_compiled.memory = engine->memory;
+  if (puzzle->attachment.data) release_casebook(puzzle->attachment.data);
+  puzzle->attachment = (attachment){book, release_casebook};
+
+  status = check_all(&checking, cases);
+  if (checking.options.watch) checking.options.watch(checking.options.user, 0, false);
+  if (status == PZ_ERROR_CANCELLED) engine_take_cancellation(engine);
+  if (!status && book->not_compiled.failed) status = fail_for_memory(&engine->fault);
+  book->report.examples = puzzle->script.example_count;
+  book->report.findings = book->findings;
+  book->report.hooks = book->hooks;
+  book->report.not_compiled = book->not_compiled.bytes;
+  if (!status) *report = &book->report;
+  return status;
+}

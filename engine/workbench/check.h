@@ -1,0 +1,108 @@
+/* The parts of pz_check().
+ *
+ * Each case is set up afresh in a Lua state of its own: that is the subject, and what the puzzle
+ * means. A region of its graph is enumerated, around the start, a solution and some random walks.
+ * A distance in the region is the cost of real moves, so whatever contradicts one is a mistake,
+ * even where the region is not the whole graph. Tests then visit the region's states in turn. */
+#ifndef WORKBENCH_CHECK_H
+#define WORKBENCH_CHECK_H
+
+#include "workbench/walk.h"
+
+/* A pz_check_report with all that it points to. */
+typedef struct casebook {
+  pz_check_report report;
+  memory *memory;
+  pz_finding *findings; /* Each owns its strings and its list of moves. */
+  pz_hook_info hooks[HOOK_COUNT];
+  text not_compiled;
+  bool is_unsound; /* The moves themselves cannot be trusted, so nothing more can be proven. */
+} casebook;
+
+/* Copies the finding. */
+pz_status casebook_add(casebook *book, const pz_finding *finding, fault *fault);
+bool casebook_has(const casebook *book, const char *kind);
+
+/* What a hook gives for a state. */
+typedef struct digest {
+  int64_t value;          /* A question's answer, or the number of moves. */
+  uint64_t sum, sequence; /* Of the states that it makes: in any order, and in theirs. */
+  bool failed;
+} digest;
+
+typedef struct lineage {
+  uint32_t parent; /* Itself for a root; NO_STATE if it cannot be reached. */
+  uint32_t choice;
+  int64_t cost; /* From the root. */
+} lineage;
+
+typedef struct inspection {
+  casebook *book;
+  const char *source;
+  uint64_t random;
+  effort effort; /* On the subject, whose hooks are compiled where they can be. */
+  const problem *problem;
+  graph graph;
+  lineage *lineages;
+
+  problem subject_in_lua, host_in_lua;
+  runner lua, host, host_lua; /* The host's case may share its setup, or have an override. */
+  runner abstract;
+  digest *first_digests; /* HOOK_COUNT for each of the first `digested` states. */
+  uint32_t digested;
+
+  size_t suspects; /* Searched so far. */
+  pz_word *spare;  /* Room for three states. */
+  uint64_t *marks[2];
+  walk walk;
+  text message; /* A test that finds a mistake writes this. */
+  size_t edge;  /* It may also set this, to draw where that edge of its state leads. */
+} inspection;
+
+#define NO_EDGE SIZE_MAX
+
+static inline pz_word *spare_state(const inspection *inspection, size_t which) {
+  return inspection->spare + which * inspection->problem->layout.words;
+}
+
+/* ---- check_region.c ---- */
+
+/* Builds and measures the region, by about this time. */
+pz_status explore(inspection *inspection, double until);
+/* Looks briefly for any solution from a state. *cost is -1 if none is found. */
+pz_status find_any_solution(inspection *inspection, const pz_word *from, int64_t *cost);
+/* Makes a finding of inspection->message. */
+pz_status report_state(inspection *inspection, const char *kind, uint32_t state);
+
+/* ---- Tests ---- */
+
+typedef pz_status state_test(inspection *inspection, uint32_t state);
+
+/* check_compare.c: one way of running the hooks against another. */
+pz_status take_digest(inspection *inspection, runner *runner, hook hook, const pz_word *state,
+                      digest *digest);
+pz_status test_repeatability(inspection *inspection);
+/* Whether the two setups agree in all but their hooks; if not, writes the message. */
+bool setups_agree(inspection *inspection, const pz_case *host);
+state_test test_history, test_override;
+
+/* check_claims.c: what the rules declare, against the region. */
+state_test test_heuristic, test_prune, test_unsolvable, test_reversible, test_steps;
+
+/* check_forms.c: positions that are declared to be alike. */
+state_test test_derive, test_settle, test_symmetries, test_pieces;
+
+/* The answer of one of the subject's hooks. */
+pz_status ask_subject(inspection *inspection, hook hook, const pz_word *state, int64_t *answer);
+
+/* check_case.c: hunts in the host's case for about `seconds`. `twin` is the same case in a replica.
+ * Leaves a failure's message in the twin's engine. */
+typedef struct hunt {
+  casebook *book;
+  const char *source;
+  uint64_t seed;
+  double seconds, time_limit;
+} hunt;
+pz_status inspect_case(const hunt *hunt, pz_case *host, pz_case *twin);
+
+#endif

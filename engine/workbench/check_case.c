@@ -1,0 +1,155 @@
+/* Runs each test that applies over one case's region, in the time that the case has. */
+#include "workbench/check.h"
+
+#include <string.h>
+
+enum { LEAST_TESTED = 300, LEAST_TESTED_BY_STEPS = 10, TESTED_BETWEEN_CLOCKS = 16 };
+
+typedef struct test {
+  const char *kind;
+  state_test *run;
+  bool applies;
+  bool is_foundation; /* A mistake here makes the region itself doubtful. */
+} test;
+
+static pz_status run_test(inspection *inspection, const test *test, double until) {
+  const graph *graph = &inspection->graph;
+  effort *effort = &inspection->effort;
+  bool is_slow = test->run == test_steps;
+  uint32_t least = is_slow ? LEAST_TESTED_BY_STEPS : LEAST_TESTED;
+  for (uint32_t state = 0; state < graph->expanded; state++) {
+    if (is_slow || state % TESTED_BETWEEN_CLOCKS == 0) {
+      pz_status status = effort_spend(effort, 0);
+      if (status || (state >= least && clock_seconds() > until)) return status;
+    }
+    if (inspection->lineages[state].parent == NO_STATE) continue;
+    pz_status status = test->run(inspection, state);
+    if (status == PZ_ERROR_SCRIPT) text_add_string(&inspection->message, effort->fault->message);
+    if (status && status != PZ_ERROR_SCRIPT) return status;
+    if (inspection->message.failed) return fail_for_memory(effort->fault);
+    if (!inspection->message.length) continue;
+    inspection->book->is_unsound = status || test->is_foundation;
+    return report_state(inspection, status ? "error" : test->kind, state);
+  }
+  return PZ_OK;
+}
+
+static const char *history_kind(const pz_case *host) {
+  return host->problem->shared ? "shared" : "hidden state";
+}
+
+static pz_status run_tests(inspection *inspection, const pz_case *host, double until) {
+  const problem *problem = inspection->problem;
+  const bool *defined = problem->defined;
+  bool agree = setups_agree(inspection, host), has_override = false;
+  pz_status status = PZ_OK;
+  if (!agree && !casebook_has(inspection->book, history_kind(host)))
+    status = report_state(inspection, history_kind(host), 0);
+  text_clear(&inspection->message);
+  for (hook hook = 0; hook < HOOK_COUNT; hook++)
+    has_override = has_override || problem_is_native(host->problem, hook);
+  test tests[] = {
+      {"derive", test_derive, defined[HOOK_DERIVE], true},
+      {"settle", test_settle, defined[HOOK_SETTLE], true},
+      {"steps", test_steps, defined[HOOK_STEPS], false},
+      {history_kind(host), test_history, agree, false},
+      {"override", test_override, agree && has_override, false},
+      {"reversible", test_reversible, problem->reversible, false},
+      {"unsolvable", test_unsolvable, defined[HOOK_UNSOLVABLE] || problem->hopeless, false},
+      {"pieces", test_pieces, problem->pieces.field != NULL, false},
+      {"symmetries", test_symmetries, problem->symmetry_count > 0, false},
+      {"prune", test_prune, defined[HOOK_PRUNE], false},
+      {"heuristic", test_heuristic, defined[HOOK_HEURISTIC], false},
+  };
+  test *end = tests + sizeof tests / sizeof *tests;
+  size_t left = 0;
+  for (test *test = tests; test < end; test++) {
+    test->applies = test->applies && !casebook_has(inspection->book, test->kind);
+    left += test->applies;
+  }
+  for (test *test = tests; test < end && !status && !inspection->book->is_unsound; test++) {
+    double now = clock_seconds();
+    if (test->applies) status = run_test(inspection, test, now + (until - now) / (double)left--);
+  }
+  return status;
+}
+
+static void note_hooks(casebook *book, const pz_case *host, const pz_case *subject) {
+  for (hook hook = 0; hook < HOOK_STEPS; hook++) {
+    if (!subject->problem->defined[hook]) continue;
+    pz_hook_info *info = book->hooks, *end = info + book->report.hook_count;
+    while (info < end && info->name != HOOK_NAMES[hook]) info++;
+    if (info == end) {
+      *info = (pz_hook_info){HOOK_NAMES[hook], true, false};
+      book->report.hook_count++;
+    }
+    info->compiles = info->compiles && subject->setup->served_by[hook];
+    info->overridden = info->overridden || strcmp(setup_rules_name(host->setup, hook), "c") == 0;
+  }
+  if (subject->setup->not_compiled && !book->not_compiled.length)
+    text_add_string(&book->not_compiled, subject->setup->not_compiled);
+}
+
+static void attach(runner *runner, const problem *problem, const effort *effort) {
+  runner_attach(runner, problem);
+  runner->alarm = effort->runner->alarm;
+}
+
+static const problem *in_lua(const problem *original, problem *copy) {
+  *copy = *original;
+  memset(copy->native, 0, sizeof copy->native);
+  return copy;
+}
+
+static pz_status inspect(inspection *inspection, pz_case *host, double seconds) {
+  effort *effort = &inspection->effort;
+  const problem *problem = inspection->problem;
+  double began = clock_seconds();
+  attach(&inspection->lua, in_lua(problem, &inspection->subject_in_lua), effort);
+  attach(&inspection->host, host->problem, effort);
+  attach(&inspection->host_lua, in_lua(host->problem, &inspection->host_in_lua), effort);
+  if (!RESERVE(problem->memory, inspection->spare, 3 * problem->layout.words))
+    return fail_for_memory(effort->fault);
+  pz_status status = explore(inspection, began + seconds / 2);
+  if (!status && !inspection->book->is_unsound) status = test_repeatability(inspection);
+  if (!status && !inspection->book->is_unsound)
+    status = run_tests(inspection, host, began + seconds);
+  pz_check_report *report = &inspection->book->report;
+  report->cases++;
+  report->whole_cases += graph_is_whole(&inspection->graph);
+  report->positions += inspection->graph.expanded;
+  return status;
+}
+
+static void inspection_free(inspection *inspection) {
+  void *blocks[] = {inspection->lineages, inspection->first_digests, inspection->spare,
+                    inspection->marks[0], inspection->marks[1]};
+  for (size_t i = 0; i < sizeof blocks / sizeof *blocks; i++)
+    memory_free(inspection->book->memory, blocks[i]);
+  runner *runners[] = {&inspection->lua, &inspection->host, &inspection->host_lua,
+                       &inspection->abstract};
+  for (size_t i = 0; i < sizeof runners / sizeof(runner *); i++) runner_free(runners[i]);
+  graph_free(&inspection->graph);
+  walk_free(&inspection->walk);
+  text_free(&inspection->message);
+}
+
+pz_status inspect_case(const hunt *hunt, pz_case *host, pz_case *twin) {
+  pz_case *subject;
+  pz_status status = case_remake(twin, PZ_RULES_LUA, &subject);
+  if (!status) status = case_compile(subject);
+  if (status) return status;
+  note_hooks(hunt->book, host, subject);
+  inspection inspection = {.book = hunt->book,
+                           .source = hunt->source,
+                           .random = hunt->seed,
+                           .problem = subject->problem,
+                           .message.memory = hunt->book->memory,
+                           .edge = NO_EDGE};
+  bool is_pressed = hunt->time_limit > 0 && hunt->time_limit / 2 < hunt->seconds;
+  effort_begin(&inspection.effort, subject, NULL, deadline_after(hunt->time_limit));
+  status = inspect(&inspection, host, is_pressed ? hunt->time_limit / 2 : hunt->seconds);
+  status = effort_end(&inspection.effort, status);
+  inspection_free(&inspection);
+  return status;
+}

@@ -1,0 +1,163 @@
+/* Tests of what the rules claim about distances and moves. */
+#include "workbench/check.h"
+
+#include <inttypes.h>
+
+enum { MOST_SUSPECTS = 3, MOST_STEP_STATES = 5000 };
+
+pz_status ask_subject(inspection *inspection, hook hook, const pz_word *state, int64_t *answer) {
+  const int64_t *answers = NULL;
+  pz_status status = runner_ask(inspection->effort.runner, hook, state, 1, &answers);
+  *answer = status ? 0 : *answers;
+  return status;
+}
+
+static pz_status ask_at(inspection *inspection, hook hook, uint32_t state, int64_t *answer) {
+  return ask_subject(inspection, hook, graph_state(&inspection->graph, state), answer);
+}
+
+/* The cost of a known solution from the state that the rules would count; else -1. */
+static int64_t known_cost(const inspection *inspection, uint32_t state, int64_t spent) {
+  int64_t distance = graph_distance(&inspection->graph, state);
+  int64_t max_cost = inspection->problem->max_cost;
+  return distance == NO_DISTANCE || spent > max_cost || distance > max_cost - spent ? -1 : distance;
+}
+
+static void add_contradiction(text *message, int64_t cost, bool is_goal) {
+  if (is_goal)
+    text_add_string(message, " here, but this is a goal");
+  else
+    text_format(message, " here, but a goal can be reached at a cost of %" PRId64, cost);
+}
+
+/* An estimate that falls by more than a move costs is allowed, but it is where one that is too
+ * high would show. So a few such states get a search of their own. */
+static pz_status search_if_suspect(inspection *inspection, uint32_t state, int64_t *cost) {
+  const graph *graph = &inspection->graph;
+  if (graph_is_whole(graph) || inspection->suspects == MOST_SUSPECTS) return PZ_OK;
+  int64_t estimate, next = 0;
+  bool is_suspect = false;
+  pz_status status = ask_at(inspection, HOOK_HEURISTIC, state, &estimate);
+  size_t end = graph->out.firsts[state + 1];
+  for (size_t edge = graph->out.firsts[state]; !status && !is_suspect && edge < end; edge++) {
+    status = ask_at(inspection, HOOK_HEURISTIC, graph->out.ends[edge], &next);
+    is_suspect = !status && estimate - next > graph_cost(graph, edge);
+  }
+  /* The heuristic need not bear a position that `prune` would have kept from it. */
+  if (!is_suspect) return status == PZ_ERROR_SCRIPT ? PZ_OK : status;
+  inspection->suspects++;
+  return find_any_solution(inspection, graph_state(graph, state), cost);
+}
+
+pz_status test_heuristic(inspection *inspection, uint32_t state) {
+  int64_t cost = known_cost(inspection, state, 0), estimate;
+  pz_status status = cost < 0 ? search_if_suspect(inspection, state, &cost) : PZ_OK;
+  if (status || cost < 0) return status;
+  status = ask_at(inspection, HOOK_HEURISTIC, state, &estimate);
+  if (estimate <= cost) return status;
+  if (estimate == PZ_DEAD_END)
+    text_add_string(&inspection->message, "`heuristic` gives math.huge");
+  else
+    text_format(&inspection->message, "`heuristic` gives %" PRId64, estimate);
+  add_contradiction(&inspection->message, cost, graph_is_goal(&inspection->graph, state));
+  return PZ_OK;
+}
+
+pz_status test_prune(inspection *inspection, uint32_t state) {
+  int64_t pruned = 0, cost = known_cost(inspection, state, inspection->lineages[state].cost);
+  pz_status status = state ? ask_at(inspection, HOOK_PRUNE, state, &pruned) : PZ_OK;
+  if (!pruned || cost < 0) return status;
+  text_add_string(&inspection->message, "`prune` is true");
+  add_contradiction(&inspection->message, cost, graph_is_goal(&inspection->graph, state));
+  return PZ_OK;
+}
+
+pz_status test_unsolvable(inspection *inspection, uint32_t state) {
+  int64_t cost = known_cost(inspection, state, 0), unsolvable = state == 0;
+  if (cost < 0) return PZ_OK;
+  pz_status status = PZ_OK;
+  if (!inspection->problem->hopeless)
+    status = ask_at(inspection, HOOK_UNSOLVABLE, state, &unsolvable);
+  if (!unsolvable) return status;
+  text_add_string(&inspection->message, "`unsolvable` is true");
+  add_contradiction(&inspection->message, cost, graph_is_goal(&inspection->graph, state));
+  return PZ_OK;
+}
+
+static bool has_edge(const graph *graph, uint32_t from, uint32_t to, int64_t cost) {
+  for (size_t edge = graph->out.firsts[from]; edge < graph->out.firsts[from + 1]; edge++)
+    if (graph->out.ends[edge] == to && graph_cost(graph, edge) == cost) return true;
+  return false;
+}
+
+pz_status test_reversible(inspection *inspection, uint32_t state) {
+  const graph *graph = &inspection->graph;
+  for (size_t edge = graph->out.firsts[state]; edge < graph->out.firsts[state + 1]; edge++) {
+    uint32_t end = graph->out.ends[edge];
+    if (end >= graph->expanded || has_edge(graph, end, state, graph_cost(graph, edge))) continue;
+    inspection->edge = edge;
+    text_format(&inspection->message,
+                "the moves are declared `reversible`, but none%s undoes the last",
+                graph->weighted ? " of the same cost" : "");
+    break;
+  }
+  return PZ_OK;
+}
+
+/* ---- Steps ---- */
+
+typedef struct shortcut {
+  graph *graph;
+  uint32_t from;
+  int64_t cost; /* Of the solution that it gives. */
+} shortcut;
+
+static bearing judge_shortcut(void *user, const pz_word *settled, int64_t cost) {
+  shortcut *shortcut = user;
+  graph *graph = shortcut->graph;
+  uint32_t state;
+  store_find(&graph->store, settled, graph->store.shape.words, 1, &state);
+  if (state == NO_STATE || state == shortcut->from) return BEARING_ONWARD;
+  int64_t rest = graph_distance(graph, state);
+  if (rest >= graph_distance(graph, shortcut->from) - cost) return BEARING_ASTRAY;
+  shortcut->cost = cost + rest;
+  return BEARING_ARRIVED;
+}
+
+/* Only a whole graph shows that `moves` has nothing as good. */
+static pz_status seek_shortcut(inspection *inspection, uint32_t state) {
+  graph *graph = &inspection->graph;
+  runner *runner = inspection->effort.runner;
+  shortcut shortcut = {graph, state, 0};
+  quest quest = {judge_shortcut,   &shortcut, graph_distance(graph, state),
+                 MOST_STEP_STATES, false,     false};
+  pz_status status = walk_begin(&inspection->walk, runner, graph_state(graph, state));
+  if (!status) status = walk_seek(&inspection->walk, runner, &quest);
+  if (!status && quest.arrived)
+    text_format(&inspection->message,
+                "from here `steps` reach a goal at a cost of %" PRId64 ", which `moves` cannot",
+                shortcut.cost);
+  return status;
+}
+
+pz_status test_steps(inspection *inspection, uint32_t state) {
+  const graph *graph = &inspection->graph;
+  runner *runner = inspection->effort.runner;
+  size_t first = graph->out.firsts[state];
+  for (size_t edge = first; edge < graph->out.firsts[state + 1]; edge++) {
+    quest quest = {.most_states = MOST_STEP_STATES};
+    pz_status status = walk_begin(&inspection->walk, runner, graph_state(graph, state));
+    if (!status) status = walk_try_edge(&inspection->walk, runner, graph, state, edge, &quest);
+    if (status) return status;
+    if (quest.arrived || quest.gave_up) continue;
+    text *message = &inspection->message;
+    text_format(message,
+                "no `steps` make up move number %zu from here, which costs %" PRId64
+                " and leads to ",
+                edge - first + 1, graph_cost(graph, edge));
+    describe_state(&inspection->problem->layout, graph_state(graph, graph->out.ends[edge]),
+                   message);
+    return PZ_OK;
+  }
+  return graph_is_whole(graph) ? seek_shortcut(inspection, state) : PZ_OK;
+}

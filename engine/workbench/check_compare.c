@@ -1,0 +1,193 @@
+/* Tests that run a hook in two ways that must agree: now and later, in the host's Lua state and in
+ * a fresh one, in C and in Lua. */
+#include "workbench/check.h"
+
+#include "workbench/chance.h"
+
+#include <inttypes.h>
+
+static void digest_state(digest *digest, const pz_word *state, size_t words, int64_t cost) {
+  uint64_t hash = (uint64_t)cost;
+  for (size_t i = 0; i < words; i++) hash = blend(hash, state[i]);
+  digest->sum += hash;
+  digest->sequence = blend(digest->sequence, hash);
+}
+
+static pz_status digest_moves(runner *runner, const pz_word *state, unsigned flags,
+                              digest *digest) {
+  pz_status status = runner_expand(runner, state, 1, 0, flags);
+  const pz_successors *next = &runner->next;
+  size_t words = runner->call.words;
+  digest->value = (int64_t)next->count;
+  for (size_t i = 0; !status && i < next->count; i++)
+    digest_state(digest, next->states + i * words, words, next->costs ? next->costs[i] : 1);
+  return status;
+}
+
+static pz_status run_hook(inspection *inspection, runner *runner, hook hook, const pz_word *state,
+                          digest *digest) {
+  size_t words = runner->call.words;
+  if (hook == HOOK_MOVES) return digest_moves(runner, state, EXPAND_UNSETTLED, digest);
+  if (hook == HOOK_STEPS) return digest_moves(runner, state, EXPAND_STEPS, digest);
+  /* The region's states are settled already, but their successors are not. */
+  if (hook == HOOK_SETTLE) return digest_moves(runner, state, 0, digest);
+  if (hook == HOOK_DERIVE) {
+    pz_word *derived = spare_state(inspection, 0);
+    words_copy(derived, state, words);
+    pz_status status = runner_edit(runner, hook, derived, 1);
+    digest_state(digest, derived, words, 0);
+    return status;
+  }
+  const int64_t *answer = NULL;
+  pz_status status = runner_ask(runner, hook, state, 1, &answer);
+  if (!status) digest->value = *answer;
+  return status;
+}
+
+pz_status take_digest(inspection *inspection, runner *runner, hook hook, const pz_word *state,
+                      digest *digest) {
+  *digest = (struct digest){0};
+  if (hook != HOOK_GOAL && !runner->problem->defined[hook]) return PZ_OK;
+  pz_status status = run_hook(inspection, runner, hook, state, digest);
+  if (status == PZ_ERROR_SCRIPT) {
+    *digest = (struct digest){.failed = true};
+    return PZ_OK;
+  }
+  if (status && &runner->fault != inspection->effort.fault)
+    *inspection->effort.fault = runner->fault;
+  return status;
+}
+
+static bool digests_agree(digest a, digest b, bool in_order) {
+  return a.failed == b.failed && a.value == b.value && a.sum == b.sum &&
+         (!in_order || a.sequence == b.sequence);
+}
+
+static void describe(text *out, hook hook, digest digest) {
+  if (digest.failed)
+    text_add_string(out, "an error");
+  else if (hook == HOOK_MOVES || hook == HOOK_STEPS)
+    text_format(out, "%" PRId64 " move%s", digest.value, digest.value == 1 ? "" : "s");
+  else if (hook == HOOK_DERIVE || hook == HOOK_SETTLE)
+    text_add_string(out, "one result");
+  else if (hook != HOOK_HEURISTIC)
+    text_add_string(out, digest.value ? "true" : "false");
+  else if (digest.value == PZ_DEAD_END)
+    text_add_string(out, "math.huge");
+  else
+    text_format(out, "%" PRId64, digest.value);
+}
+
+/* "`moves` gives 3 moves in C, but 4 moves in Lua" */
+static void contrast(text *out, hook hook, digest a, const char *a_way, digest b,
+                     const char *b_way) {
+  text_format(out, "`%s` gives ", HOOK_NAMES[hook]);
+  describe(out, hook, a);
+  text_format(out, " %s, but ", a_way);
+  if (a.failed || b.failed || a.value != b.value)
+    describe(out, hook, b);
+  else if (hook == HOOK_DERIVE || hook == HOOK_SETTLE)
+    text_add_string(out, "another");
+  else
+    text_add_string(out, a.sum == b.sum ? "the same in another order" : "different ones");
+  text_format(out, " %s", b_way);
+}
+
+/* Backwards, so that each call has other calls before it than it had. The earliest state at fault
+ * is the one to report, since the moves to a later one might not replay. */
+pz_status test_repeatability(inspection *inspection) {
+  uint32_t culprit = NO_STATE;
+  for (uint32_t state = inspection->digested; state-- > 0;) {
+    for (hook hook = HOOK_COUNT; hook-- > 0;) {
+      digest first = inspection->first_digests[(size_t)state * HOOK_COUNT + hook], again;
+      pz_status status = take_digest(inspection, &inspection->lua, hook,
+                                     graph_state(&inspection->graph, state), &again);
+      if (status) return status;
+      if (digests_agree(first, again, true)) continue;
+      culprit = state;
+      text_clear(&inspection->message);
+      contrast(&inspection->message, hook, first, "when first asked", again, "when asked again");
+    }
+  }
+  if (culprit == NO_STATE) return PZ_OK;
+  inspection->book->is_unsound = true;
+  return report_state(inspection, "hidden state", culprit);
+}
+
+/* ---- Against the host's case ---- */
+
+static const char *host_way(const inspection *inspection) {
+  return inspection->host.problem->shared ? "in the setup that this case shares"
+                                          : "after earlier cases";
+}
+
+static const char *own_way(const inspection *inspection) {
+  return inspection->host.problem->shared ? "in a setup of its own" : "when this case is the first";
+}
+
+static bool layouts_agree(const layout *a, const layout *b) {
+  bool agree = a->field_count == b->field_count;
+  for (size_t i = 0; agree && i < a->field_count; i++) {
+    const pz_field *x = &a->fields[i], *y = &b->fields[i];
+    agree = x->kind == y->kind && x->carried == y->carried && x->count == y->count &&
+            x->first == y->first && x->min == y->min && x->span == y->span;
+  }
+  return agree;
+}
+
+bool setups_agree(inspection *inspection, const pz_case *host) {
+  const problem *a = host->problem, *b = inspection->problem;
+  size_t words = a->layout.words;
+  const char *key = NULL;
+  if (!layouts_agree(&a->layout, &b->layout))
+    key = "state";
+  else if (!words_equal(host->start, inspection->effort.level->start, a->layout.key_words))
+    key = "start";
+  else if (a->goal_is_state && b->goal_is_state && !words_equal(a->goal, b->goal, words))
+    key = "goal";
+  else if (a->max_cost != b->max_cost)
+    key = "max_cost";
+  else if (a->hopeless != b->hopeless)
+    key = "unsolvable";
+  else if (a->counting != b->counting)
+    key = "count";
+  else if (a->reversible && !b->reversible)
+    key = "reversible";
+  else if (a->symmetry_count > b->symmetry_count)
+    key = "symmetries";
+  if (key)
+    text_format(&inspection->message, "`%s` is one thing %s, but another %s", key,
+                host_way(inspection), own_way(inspection));
+  return !key;
+}
+
+/* Asks each hook of `runner` and of the subject; with `is_override`, only those that are C. */
+static pz_status compare(inspection *inspection, runner *runner, uint32_t state, bool is_override) {
+  const pz_word *words = graph_state(&inspection->graph, state);
+  for (hook hook = 0; hook < HOOK_COUNT; hook++) {
+    if (is_override && !problem_is_native(runner->problem, hook)) continue;
+    digest theirs, ours;
+    pz_status status = take_digest(inspection, runner, hook, words, &theirs);
+    if (!status) status = take_digest(inspection, inspection->effort.runner, hook, words, &ours);
+    if (status) return status;
+    if (digests_agree(theirs, ours, is_override)) continue;
+    contrast(&inspection->message, hook, theirs, is_override ? "in C" : host_way(inspection), ours,
+             is_override ? "in Lua" : own_way(inspection));
+    break;
+  }
+  return PZ_OK;
+}
+
+pz_status test_history(inspection *inspection, uint32_t state) {
+  return compare(inspection, &inspection->host_lua, state, false);
+}
+
+/* A difference that the host's Lua has too is not the override's. */
+pz_status test_override(inspection *inspection, uint32_t state) {
+  pz_status status = compare(inspection, &inspection->host, state, true);
+  size_t length = inspection->message.length;
+  if (status || !length) return status;
+  status = test_history(inspection, state);
+  if (inspection->message.length > length) text_clear(&inspection->message);
+  return status;
+}

@@ -1,0 +1,301 @@
+/* Tests of the ways in which the rules call two positions alike: carried fields, `settle`,
+ * symmetries, and the abstractions that pattern databases make. */
+#include "workbench/check.h"
+
+#include "workbench/chance.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+enum { SYMMETRIES_AT_ONCE = 8 };
+
+/* ---- Comparing lists of moves ----
+ *
+ * A move is marked by a hash of its cost and its result. A collision can only hide a mistake. */
+
+typedef struct marks {
+  uint64_t *list;
+  size_t count;
+} marks;
+
+static uint64_t mark_of(const layout *layout, const pz_word *state, int64_t cost) {
+  uint64_t mark = (uint64_t)cost;
+  for (size_t i = 0; i < layout->key_words; i++) mark = blend(mark, state[i]);
+  return mark;
+}
+
+static pz_status open_marks(inspection *inspection, size_t which, size_t count, marks *marks) {
+  if (!RESERVE(inspection->graph.memory, inspection->marks[which], count + 1))
+    return fail_for_memory(inspection->effort.fault);
+  *marks = (struct marks){inspection->marks[which], count};
+  return PZ_OK;
+}
+
+static pz_status mark_moves(inspection *inspection, runner *runner, const pz_word *state,
+                            size_t which, marks *marks) {
+  const layout *layout = &runner->problem->layout;
+  const pz_successors *next = &runner->next;
+  pz_status status = runner_expand(runner, state, 1, 0, 0);
+  if (!status) status = open_marks(inspection, which, next->count, marks);
+  for (size_t i = 0; !status && i < next->count; i++)
+    marks->list[i] =
+        mark_of(layout, next->states + i * layout->words, next->costs ? next->costs[i] : 1);
+  return status;
+}
+
+static size_t occurrences(marks marks, uint64_t mark) {
+  size_t count = 0;
+  for (size_t i = 0; i < marks.count; i++) count += marks.list[i] == mark;
+  return count;
+}
+
+/* How often a move is listed matters only to a count. */
+static bool marks_agree(marks a, marks b, bool counting) {
+  for (size_t i = 0; i < a.count + b.count; i++) {
+    uint64_t mark = i < a.count ? a.list[i] : b.list[i - a.count];
+    size_t in_a = occurrences(a, mark), in_b = occurrences(b, mark);
+    if (counting ? in_a != in_b : !in_a || !in_b) return false;
+  }
+  return true;
+}
+
+/* For a position that the engine made up: a rule that fails there is the declaration's fault. */
+static pz_status blame_error(inspection *inspection, const runner *runner, pz_status status,
+                             const char *what) {
+  if (status && &runner->fault != inspection->effort.fault)
+    *inspection->effort.fault = runner->fault;
+  if (status != PZ_ERROR_SCRIPT) return status;
+  text_format(&inspection->message, "%s makes a rule fail: %s", what, runner->fault.message);
+  return PZ_OK;
+}
+
+/* ---- derive ---- */
+
+static bool contrast_carried(inspection *inspection, const pz_word *kept, const pz_word *derived,
+                             const char *keeper) {
+  const layout *layout = &inspection->problem->layout;
+  for (const pz_field *field = layout->fields; field < layout->fields + layout->field_count;
+       field++) {
+    for (size_t i = 0; i < field->count; i++) {
+      if (pz_get(kept, field, i) == pz_get(derived, field, i)) continue;
+      text *message = &inspection->message;
+      text_format(message, "%s leaves `%s", keeper, field->name);
+      if (!field_is_scalar(field)) text_format(message, "[%" PRId64 "]", field->first + (int64_t)i);
+      text_format(message, "` at %" PRId64 ", but `derive` gives %" PRId64, pz_get(kept, field, i),
+                  pz_get(derived, field, i));
+      return true;
+    }
+  }
+  return false;
+}
+
+/* Gives the place of the first successor at fault, or SIZE_MAX. */
+static pz_status rederive(inspection *inspection, uint32_t state, unsigned flags,
+                          const char *keeper, size_t *place) {
+  runner *runner = inspection->effort.runner;
+  size_t words = runner->call.words;
+  pz_word *derived = spare_state(inspection, 0);
+  *place = SIZE_MAX;
+  pz_status status = runner_expand(runner, graph_state(&inspection->graph, state), 1, 0, flags);
+  for (size_t i = 0; !status && *place == SIZE_MAX && i < runner->next.count; i++) {
+    const pz_word *kept = runner->next.states + i * words;
+    words_copy(derived, kept, words);
+    status = runner_edit(runner, HOOK_DERIVE, derived, 1);
+    if (!status && !words_equal(kept, derived, words) &&
+        contrast_carried(inspection, kept, derived, keeper))
+      *place = i;
+  }
+  return status;
+}
+
+pz_status test_derive(inspection *inspection, uint32_t state) {
+  const problem *problem = inspection->problem;
+  size_t place;
+  pz_status status = rederive(inspection, state, EXPAND_UNSETTLED, "the last move", &place);
+  if (!status && place == SIZE_MAX && problem->defined[HOOK_SETTLE])
+    status = rederive(inspection, state, 0, "`settle`", &place);
+  if (place != SIZE_MAX)
+    inspection->edge = inspection->graph.out.firsts[state] + place;
+  else if (!status && problem->defined[HOOK_STEPS])
+    status = rederive(inspection, state, EXPAND_STEPS, "a step from here", &place);
+  return status;
+}
+
+/* ---- settle ---- */
+
+/* `rough` is not in the runner's list, nor a spare state but the last. */
+static pz_status compare_settled(inspection *inspection, const pz_word *rough) {
+  const layout *layout = &inspection->problem->layout;
+  runner *runner = inspection->effort.runner;
+  pz_word *once = spare_state(inspection, 0), *twice = spare_state(inspection, 1);
+  words_copy(once, rough, layout->words);
+  pz_status status = runner_edit(runner, HOOK_SETTLE, once, 1);
+  if (status || words_equal(once, rough, layout->key_words)) return status;
+  words_copy(twice, once, layout->words);
+  int64_t goals[2] = {0};
+  marks before = {0}, after = {0};
+  status = runner_edit(runner, HOOK_SETTLE, twice, 1);
+  if (!status) status = ask_subject(inspection, HOOK_GOAL, rough, &goals[0]);
+  if (!status) status = ask_subject(inspection, HOOK_GOAL, once, &goals[1]);
+  if (!status) status = mark_moves(inspection, runner, rough, 0, &before);
+  if (!status) status = mark_moves(inspection, runner, once, 1, &after);
+  if (status) return status;
+  const char *difference =
+      goals[0] != goals[1] ? (goals[0] ? "which is no goal" : "which is a goal")
+      : !marks_agree(before, after, inspection->problem->counting) ? "which has other moves"
+      : !words_equal(once, twice, layout->key_words)               ? "and that into yet another"
+                                                                   : NULL;
+  if (!difference) return PZ_OK;
+  text_add_string(&inspection->message, "`settle` turns ");
+  describe_state(layout, rough, &inspection->message);
+  text_add_string(&inspection->message, " into ");
+  describe_state(layout, once, &inspection->message);
+  text_format(&inspection->message, ", %s", difference);
+  return PZ_OK;
+}
+
+pz_status test_settle(inspection *inspection, uint32_t state) {
+  const graph *graph = &inspection->graph;
+  runner *runner = inspection->effort.runner;
+  size_t words = runner->call.words, first = graph->out.firsts[state];
+  pz_word *rough = spare_state(inspection, 2);
+  pz_status status = state ? PZ_OK : compare_settled(inspection, inspection->effort.level->start);
+  for (size_t edge = first; edge < graph->out.firsts[state + 1]; edge++) {
+    if (status || inspection->message.length) break;
+    status = runner_expand(runner, graph_state(graph, state), 1, 0, EXPAND_UNSETTLED);
+    if (status || edge - first >= runner->next.count) break;
+    words_copy(rough, runner->next.states + (edge - first) * words, words);
+    status = compare_settled(inspection, rough);
+    if (inspection->message.length) inspection->edge = edge;
+  }
+  return status;
+}
+
+/* ---- Symmetries ---- */
+
+static pz_status make_image(inspection *inspection, const symmetry *symmetry, uint32_t state,
+                            pz_word *image) {
+  const layout *layout = &inspection->problem->layout;
+  const pz_word *original = graph_state(&inspection->graph, state);
+  words_copy(image, original, layout->words);
+  symmetry_apply(symmetry, layout, original, image);
+  pz_status status = runner_edit(inspection->effort.runner, HOOK_DERIVE, image, 1);
+  return status ? status : runner_edit(inspection->effort.runner, HOOK_SETTLE, image, 1);
+}
+
+static pz_status compare_image(inspection *inspection, uint32_t state, size_t which) {
+  const problem *problem = inspection->problem;
+  const graph *graph = &inspection->graph;
+  const symmetry *symmetry = &problem->symmetries[which];
+  pz_word *image = spare_state(inspection, 0), *next = spare_state(inspection, 1);
+  size_t first = graph->out.firsts[state];
+  marks mapped = {0}, own = {0};
+  int64_t is_goal = 0;
+  pz_status status = open_marks(inspection, 0, graph->out.firsts[state + 1] - first, &mapped);
+  for (size_t i = 0; !status && i < mapped.count; i++) {
+    status = make_image(inspection, symmetry, graph->out.ends[first + i], next);
+    mapped.list[i] = mark_of(&problem->layout, next, graph_cost(graph, first + i));
+  }
+  if (!status) status = make_image(inspection, symmetry, state, image);
+  if (!status) status = ask_subject(inspection, HOOK_GOAL, image, &is_goal);
+  if (!status) status = mark_moves(inspection, inspection->effort.runner, image, 1, &own);
+  if (status) return blame_error(inspection, inspection->effort.runner, status, "a symmetry");
+  bool keeps_goal = (is_goal != 0) == graph_is_goal(graph, state);
+  if (keeps_goal && marks_agree(mapped, own, problem->counting)) return PZ_OK;
+  text_format(&inspection->message, "symmetry %zu turns this position into ", which + 1);
+  describe_state(&problem->layout, image, &inspection->message);
+  text_add_string(&inspection->message, keeps_goal ? ", whose moves are not the images of these"
+                                        : is_goal  ? ", which is a goal"
+                                                   : ", which is no goal");
+  return PZ_OK;
+}
+
+pz_status test_symmetries(inspection *inspection, uint32_t state) {
+  size_t count = inspection->problem->symmetry_count;
+  bool takes_all = count <= SYMMETRIES_AT_ONCE || graph_is_goal(&inspection->graph, state);
+  size_t first = takes_all ? 0 : (size_t)state * SYMMETRIES_AT_ONCE;
+  pz_status status = PZ_OK;
+  for (size_t i = 0; i < (takes_all ? count : SYMMETRIES_AT_ONCE); i++)
+    if (!status && !inspection->message.length)
+      status = compare_image(inspection, state, (first + i) % count);
+  return status;
+}
+
+/* ---- Pieces ---- */
+
+/* The position as a pattern database sees it, which has only the pieces whose bits are in `kept`.
+ */
+static void leave_out(const inspection *inspection, uint32_t state, uint64_t kept, pz_word *made) {
+  const layout *real = &inspection->problem->layout, *wide = &inspection->abstract.problem->layout;
+  const pieces *pieces = &inspection->problem->pieces;
+  const pz_word *original = graph_state(&inspection->graph, state);
+  memset(made, 0, wide->words * sizeof *made);
+  for (size_t f = 0; f < real->field_count; f++)
+    for (size_t i = 0; i < real->fields[f].count; i++)
+      pz_put(made, &wide->fields[f], i, pz_get(original, &real->fields[f], i));
+  const pz_field *field = &wide->fields[pieces->field - real->fields];
+  bool permutes = field->kind == PZ_FIELD_PERMUTATION;
+  int64_t stand_in = pieces->absent;
+  for (size_t piece = 0; permutes && piece < field->count; piece++)
+    if (!(kept >> piece % 64 & 1)) stand_in = field->min + (int64_t)piece;
+  for (size_t i = 0; i < field->count; i++)
+    if (!(kept >> (permutes ? field_load(made, field, i) : i) % 64 & 1))
+      pz_put(made, field, i, stand_in);
+}
+
+static bool shifts_one_piece(const inspection *inspection, uint32_t from, uint32_t to) {
+  const pieces *pieces = &inspection->problem->pieces;
+  const graph *graph = &inspection->graph;
+  size_t changed = 0;
+  for (size_t i = 0; i < pieces->field->count; i++)
+    changed += pz_get(graph_state(graph, from), pieces->field, i) !=
+               pz_get(graph_state(graph, to), pieces->field, i);
+  return changed <= (pieces->has_blank ? 2U : 1U);
+}
+
+static pz_status open_abstraction(inspection *inspection) {
+  const problem *problem = inspection->problem, *abstract = problem;
+  if (inspection->abstract.problem) return PZ_OK;
+  if (problem->pieces.field->kind != PZ_FIELD_PERMUTATION)
+    abstract = problem->pieces.widen(problem->pieces.context, inspection->effort.fault);
+  if (!abstract) return inspection->effort.fault->status;
+  if (!RESERVE(problem->memory, inspection->spare, 3 * abstract->layout.words))
+    return fail_for_memory(inspection->effort.fault);
+  runner_attach(&inspection->abstract, abstract);
+  inspection->abstract.alarm = inspection->effort.runner->alarm;
+  return PZ_OK;
+}
+
+/* The tables never overestimate if each real move is also one without some of the pieces. */
+pz_status test_pieces(inspection *inspection, uint32_t state) {
+  pz_status status = open_abstraction(inspection);
+  if (status) return status;
+  const pieces *pieces = &inspection->problem->pieces;
+  const graph *graph = &inspection->graph;
+  runner *runner = &inspection->abstract;
+  const layout *layout = &runner->problem->layout;
+  pz_word *here = inspection->spare, *there = here + layout->words;
+  uint64_t kept = next_random(&inspection->random);
+  if (pieces->has_blank) kept |= (uint64_t)1 << (uint64_t)(pieces->blank - pieces->field->min) % 64;
+  leave_out(inspection, state, kept, here);
+  marks moves = {0};
+  status = runner_edit(runner, HOOK_DERIVE, here, 1);
+  if (!status) status = mark_moves(inspection, runner, here, 0, &moves);
+  if (status == PZ_ERROR_MEMORY) return fail_for_memory(inspection->effort.fault);
+  if (status) return blame_error(inspection, runner, status, "leaving out some of the `pieces`");
+  for (size_t edge = graph->out.firsts[state]; edge < graph->out.firsts[state + 1]; edge++) {
+    leave_out(inspection, graph->out.ends[edge], kept, there);
+    if (pieces->additive && !shifts_one_piece(inspection, state, graph->out.ends[edge]))
+      text_add_string(&inspection->message,
+                      "the `pieces` are declared additive, but the last move shifts several");
+    else if (!words_equal(here, there, layout->key_words) &&
+             !occurrences(moves, mark_of(layout, there, graph_cost(graph, edge))))
+      text_add_string(&inspection->message,
+                      "the last move is lost when some of the `pieces` are left out");
+    else
+      continue;
+    inspection->edge = edge;
+    break;
+  }
+  return PZ_OK;
+}

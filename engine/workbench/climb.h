@@ -1,0 +1,38 @@
+/* One attempt at a level, whose result depends on its seed alone.
+ *
+ * A puzzle's `propose` draws its random numbers from a tape. Changing a few of them changes a few
+ * things in the case, so the attempt can climb towards harder cases without knowing the puzzle. */
+#ifndef WORKBENCH_CLIMB_H
+#define WORKBENCH_CLIMB_H
+
+#include "workbench/team.h"
+
+typedef struct tape {
+  uint64_t *draws;
+  size_t length;
+} tape;
+
+/* One thread's means. Starts as zeros but for `hand` and `options`. */
+typedef struct climber {
+  hand *hand;
+  const pz_generate_options *options;
+  pz_case *mapped; /* A case of the shared rules that the hand's graph is of; or NULL. */
+  tape best, trial;
+  text proposal;
+} climber;
+
+typedef struct attempt {
+  uint64_t number; /* The level's. */
+  uint64_t seed;
+  const atomic_bool *abandoned; /* Ends the attempt early. */
+  double deadline;              /* Ends it with PZ_ERROR_TIME; 0 for none. */
+  text level;                   /* Empty if the attempt failed. */
+  int64_t cost;                 /* The level's; else the highest that was seen, or -1. */
+  bool met_node_limit;
+} attempt;
+
+/* Leaves a failure's message in the hand's engine. */
+pz_status climb(climber *climber, attempt *attempt);
+void climber_free(climber *climber);
+
+#endif

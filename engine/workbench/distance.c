@@ -1,0 +1,212 @@
+/* The backward pass, which gives each state of a graph its distance from the nearest goal.
+ *
+ * States measured before are closed under moves, so their distances are final. A pass covers only
+ * the newer ones, and starts from their goals and from their edges to older states. Of the cheapest
+ * ways it keeps one with the fewest moves, so that following it ends even where moves are free. */
+#include "workbench/graph.h"
+
+#include "base/speed.h"
+
+enum { STATES_AT_ONCE = 2048 };
+
+void graph_stop_measuring(graph *graph) {
+  measuring *pass = &graph->measuring;
+  void *blocks[] = {pass->inward.firsts, pass->inward.ends, pass->inward.costs, pass->agenda.items,
+                    pass->queue};
+  for (size_t i = 0; i < sizeof blocks / sizeof *blocks; i++) memory_free(graph->memory, blocks[i]);
+  *pass = (measuring){0};
+}
+
+static bool is_new(const graph *graph, uint32_t state) {
+  return state - graph->measured < graph->expanded - graph->measured;
+}
+
+static bool needs_inward_edges(const graph *graph) {
+  return !graph->two_way || !graph_is_whole(graph);
+}
+
+static bool begin_pass(graph *graph) {
+  measuring *pass = &graph->measuring;
+  memory *memory = graph->memory;
+  size_t states = graph->expanded - graph->measured;
+  size_t edges = graph->out.firsts[graph->expanded] - graph->out.firsts[graph->measured] + 1;
+  bool turned = needs_inward_edges(graph), had = true;
+  if (turned) {
+    pass->inward.firsts = memory_new(memory, (states + 2) * sizeof *pass->inward.firsts);
+    had = pass->inward.firsts && RESERVE(memory, pass->inward.ends, edges) &&
+          (!graph->weighted || RESERVE(memory, pass->inward.costs, edges));
+  }
+  if (graph->weighted)
+    had = had && RESERVE(memory, graph->distances, graph->expanded);
+  else if (!graph->measured || !turned)
+    had = had && RESERVE(memory, pass->queue, states + 1);
+  if (!had) {
+    graph_stop_measuring(graph);
+    return false;
+  }
+  pass->phase = turned ? MEASURE_COUNT : MEASURE_SEED;
+  pass->cursor = graph->measured;
+  return true;
+}
+
+/* ---- Turning the edges round ----
+ *
+ * A state's count goes two places on in `firsts`. Summing makes that the start of the next state,
+ * and filling moves each start up by one state, into its place. */
+
+static void count_inward(graph *graph, uint32_t state) {
+  size_t *firsts = graph->measuring.inward.firsts;
+  for (size_t edge = graph->out.firsts[state]; edge < graph->out.firsts[state + 1]; edge++)
+    if (is_new(graph, graph->out.ends[edge])) firsts[graph->out.ends[edge] - graph->measured + 2]++;
+}
+
+static void sum_inward(graph *graph, uint32_t state) {
+  size_t *first = graph->measuring.inward.firsts + (state - graph->measured);
+  first[2] += first[1];
+}
+
+static void fill_inward(graph *graph, uint32_t state) {
+  edges *inward = &graph->measuring.inward;
+  for (size_t edge = graph->out.firsts[state]; edge < graph->out.firsts[state + 1]; edge++) {
+    if (!is_new(graph, graph->out.ends[edge])) continue;
+    size_t place = inward->firsts[graph->out.ends[edge] - graph->measured + 1]++;
+    inward->ends[place] = state;
+    if (graph->weighted) inward->costs[place] = graph->out.costs[edge];
+  }
+}
+
+/* ---- Spreading the distances ---- */
+
+static agenda_item item_of(const graph *graph, uint32_t state) {
+  return (agenda_item){graph_distance(graph, state), graph->hops[state], state};
+}
+
+/* Lets `state` reach a goal by a move of this cost to `next`. The agenda has room. */
+static pz_status offer(graph *graph, uint32_t state, int64_t cost, agenda_item next,
+                       effort *effort) {
+  if (cost >= NO_DISTANCE - next.cost) {
+    if (graph->hops[state] != NO_STATE) return PZ_OK;
+    return fail(effort->fault, PZ_ERROR_SCRIPT, "%s: the costs of moves add up to 2^63 or more",
+                effort->level->problem->name);
+  }
+  agenda_item way = {next.cost + cost, next.hops + 1, state};
+  if (!agenda_precedes(way, item_of(graph, state))) return PZ_OK;
+  graph->hops[state] = way.hops;
+  if (graph->weighted) graph->distances[state] = way.cost;
+  agenda_push(&graph->measuring.agenda, way);
+  return PZ_OK;
+}
+
+static pz_status seed(graph *graph, uint32_t state, effort *effort) {
+  measuring *pass = &graph->measuring;
+  if (pass->queue) {
+    if (graph_is_goal(graph, state)) pass->queue[pass->queued++] = state;
+    return PZ_OK;
+  }
+  size_t edge = graph->out.firsts[state], end = graph->out.firsts[state + 1];
+  if (!RESERVE(graph->memory, pass->agenda.items, pass->agenda.count + end - edge + 1))
+    return fail_for_memory(effort->fault);
+  if (graph_is_goal(graph, state)) {
+    if (graph->weighted) graph->distances[state] = 0;
+    agenda_push(&pass->agenda, item_of(graph, state));
+    return PZ_OK;
+  }
+  pz_status status = PZ_OK;
+  for (; !status && edge < end; edge++) {
+    uint32_t next = graph->out.ends[edge];
+    if (next < graph->measured && graph->hops[next] != NO_STATE)
+      status = offer(graph, state, graph_cost(graph, edge), item_of(graph, next), effort);
+  }
+  return status;
+}
+
+/* The edges that lead to each state, and what to take from its number to index them. */
+static const edges *inward_edges(const graph *graph, uint32_t *base) {
+  const edges *turned = &graph->measuring.inward;
+  *base = turned->firsts ? graph->measured : 0;
+  return turned->firsts ? turned : &graph->out;
+}
+
+/* Breadth first, with no branch on an edge: each source is written past the queue's end, and kept
+ * if it is new. Returns whether the pass is over. */
+static bool spread_evenly(graph *graph) {
+  measuring *pass = &graph->measuring;
+  uint32_t base;
+  const edges inward = *inward_edges(graph, &base);
+  uint32_t *hops = graph->hops, *queue = pass->queue, queued = pass->queued, taken = pass->cursor;
+  for (size_t left = STATES_AT_ONCE; left && taken < queued; left--) {
+    uint32_t state = queue[taken++], further = hops[state] + 1;
+    size_t end = inward.firsts[state - base + 1];
+    for (size_t edge = inward.firsts[state - base]; edge < end; edge++) {
+      uint32_t source = inward.ends[edge], before = hops[source];
+      hops[source] = before < further ? before : further;
+      queue[queued] = source;
+      queued += before == NO_STATE && source >= graph->measured;
+    }
+  }
+  pass->cursor = taken;
+  pass->queued = queued;
+  return taken == queued;
+}
+
+static pz_status spread_by_cost(graph *graph, effort *effort) {
+  agenda *agenda = &graph->measuring.agenda;
+  uint32_t base;
+  const edges *inward = inward_edges(graph, &base);
+  pz_status status = PZ_OK;
+  for (size_t left = STATES_AT_ONCE / 4; !status && left && agenda->count; left--) {
+    uint32_t state = agenda->items[0].state;
+    size_t edge = inward->firsts[state - base], end = inward->firsts[state - base + 1];
+    if (!RESERVE(graph->memory, agenda->items, agenda->count + end - edge))
+      return fail_for_memory(effort->fault);
+    agenda_item item = agenda_pop(agenda);
+    if (agenda_precedes(item_of(graph, state), item)) continue;
+    for (; !status && edge < end; edge++)
+      status =
+          offer(graph, inward->ends[edge], graph->weighted ? inward->costs[edge] : 1, item, effort);
+  }
+  return status;
+}
+
+/* ---- The pass ---- */
+
+static pz_status spread(graph *graph, effort *effort) {
+  measuring *pass = &graph->measuring;
+  pz_status status = pass->queue ? PZ_OK : spread_by_cost(graph, effort);
+  if (status || !(pass->queue ? spread_evenly(graph) : pass->agenda.count == 0)) return status;
+  graph->measured = graph->expanded;
+  graph_stop_measuring(graph);
+  return PZ_OK;
+}
+
+/* A part of any phase that visits each new state in turn. */
+static pz_status sweep(graph *graph, effort *effort) {
+  measuring *pass = &graph->measuring;
+  size_t end = smaller((size_t)pass->cursor + STATES_AT_ONCE, graph->expanded);
+  for (; pass->cursor < end; pass->cursor++) {
+    pz_status status = PZ_OK;
+    switch (pass->phase) {
+    case MEASURE_COUNT: count_inward(graph, pass->cursor); break;
+    case MEASURE_SUM: sum_inward(graph, pass->cursor); break;
+    case MEASURE_FILL: fill_inward(graph, pass->cursor); break;
+    default: status = seed(graph, pass->cursor, effort);
+    }
+    if (status) return status;
+  }
+  if (pass->cursor < graph->expanded) return PZ_OK;
+  pass->phase++;
+  pass->cursor = pass->phase == MEASURE_SPREAD ? 0 : graph->measured;
+  return PZ_OK;
+}
+
+pz_status graph_measure(graph *graph, effort *effort) {
+  measuring *pass = &graph->measuring;
+  pz_status status = PZ_OK;
+  while (!status && graph->measured < graph->expanded) {
+    if (pass->phase == MEASURE_IDLE && !begin_pass(graph)) return fail_for_memory(effort->fault);
+    status = pass->phase == MEASURE_SPREAD ? spread(graph, effort) : sweep(graph, effort);
+    if (!status) status = effort_spend(effort, 0);
+    if (effort_is_paused(effort)) break;
+  }
+  return status;
+}

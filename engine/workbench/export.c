@@ -1,0 +1,209 @@
+/* What an analysis's graph holds beyond figures: the shortest solutions, and the graph as DOT. */
+#include "workbench/memo.h"
+#include "workbench/output.h"
+#include "workbench/walk.h"
+
+#include <inttypes.h>
+
+static pz_status find_graph(pz_case *level, const graph **graph) {
+  const memo *memo = level->attachment.data;
+  fault *fault = &engine_of(level)->fault;
+  if (!memo || !memo->survey) return fail(fault, PZ_ERROR_USAGE, "the case is not analyzed yet");
+  *graph = &memo->graph;
+  if (memo->survey->has_graph) return PZ_OK;
+  const pz_analysis *figures = &memo->survey->figures;
+  pz_status status = figures->outcome == PZ_CANCELLED  ? PZ_ERROR_CANCELLED
+                     : memo->survey->met_memory        ? PZ_ERROR_MEMORY
+                     : figures->limit == PZ_LIMIT_TIME ? PZ_ERROR_TIME
+                                                       : PZ_ERROR_USAGE;
+  return fail(fault, status, "case %" PRIu64 " has no state graph: %s", level->number,
+              figures->left_out[figures->left_out_count - 1].reason);
+}
+
+static pz_status finish(effort *effort, pz_status status) {
+  status = effort_end(effort, status);
+  if (status == PZ_ERROR_CANCELLED) engine_take_cancellation(engine_of(effort->level));
+  return status;
+}
+
+/* ---- Solutions ---- */
+
+typedef struct branch {
+  uint32_t state;
+  size_t edge;        /* The next to try. */
+  size_t walk_length; /* On arriving here. */
+} branch;
+
+typedef struct listing {
+  const graph *graph;
+  walk walk;
+  branch *branches;
+  size_t depth;
+  bool *on_path; /* Free moves can lead back; such loops are left out. */
+} listing;
+
+static pz_status enter(listing *listing, uint32_t state, fault *fault) {
+  if (!RESERVE(listing->graph->memory, listing->branches, listing->depth + 1))
+    return fail_for_memory(fault);
+  listing->branches[listing->depth++] =
+      (branch){state, listing->graph->out.firsts[state], listing->walk.length};
+  listing->on_path[state] = true;
+  return PZ_OK;
+}
+
+/* Goes on depth first until the path ends at a goal, or there is no path left. */
+static pz_status find_next(listing *listing, effort *effort) {
+  const graph *graph = listing->graph;
+  while (listing->depth) {
+    branch *last = &listing->branches[listing->depth - 1];
+    if (last->edge == graph->out.firsts[last->state + 1]) {
+      listing->on_path[last->state] = false;
+      listing->depth--;
+      continue;
+    }
+    size_t edge = last->edge++;
+    uint32_t end = graph->out.ends[edge];
+    if (!graph_is_tight(graph, last->state, edge) || listing->on_path[end]) continue;
+    walk_truncate(&listing->walk, last->walk_length);
+    pz_status status = walk_take_edge(&listing->walk, effort->runner, graph, last->state, edge);
+    if (!status) status = enter(listing, end, effort->fault);
+    if (!status) status = effort_spend(effort, 1);
+    if (status || graph_is_goal(graph, end)) return status;
+  }
+  return PZ_OK;
+}
+
+static pz_status begin_listing(listing *listing, effort *effort) {
+  listing->on_path = memory_new(listing->graph->memory, graph_size(listing->graph) * sizeof(bool));
+  if (!listing->on_path) return fail_for_memory(effort->fault);
+  pz_status status = walk_begin(&listing->walk, effort->runner, effort->level->start);
+  return status ? status : enter(listing, 0, effort->fault);
+}
+
+pz_status pz_list_solutions(pz_case *level,
+                            bool (*visit)(void *user, const char *const *moves, size_t move_count),
+                            void *user) {
+  if (!level) return PZ_ERROR_USAGE;
+  if (!visit) return engine_refuse_null(engine_of(level), __func__);
+  listing listing = {0};
+  pz_status status = find_graph(level, &listing.graph);
+  if (status || memo_of(level)->survey->figures.cost < 0) return status;
+  /* Each solution is an effort of its own, so that `visit` may use the engine. */
+  for (bool first = true, more = true; more; first = false) {
+    effort effort;
+    effort_begin(&effort, level, NULL, 0);
+    status = first ? begin_listing(&listing, &effort) : PZ_OK;
+    if (!status && !(first && graph_is_goal(listing.graph, 0)))
+      status = find_next(&listing, &effort);
+    if (!status && listing.depth) status = walk_name(&listing.walk, level->setup, effort.fault);
+    status = finish(&effort, status);
+    more = !status && listing.depth && visit(user, listing.walk.names.list, listing.walk.length);
+  }
+  walk_free(&listing.walk);
+  memory_free(listing.graph->memory, listing.branches);
+  memory_free(listing.graph->memory, listing.on_path);
+  return status;
+}
+
+/* ---- DOT ---- */
+
+typedef struct drafting {
+  const graph *graph;
+  effort *effort;
+  output output;
+  text label;
+  walk walk;
+  bool *on_solution; /* States that a shortest solution passes through. */
+} drafting;
+
+static pz_status mark_solutions(drafting *drafting) {
+  const graph *graph = drafting->graph;
+  uint32_t *queue = NULL, queued = 0;
+  drafting->on_solution = memory_new(graph->memory, graph_size(graph) * sizeof(bool));
+  if (!drafting->on_solution || !RESERVE(graph->memory, queue, graph_size(graph)))
+    return fail_for_memory(drafting->effort->fault);
+  drafting->on_solution[0] = memo_of(drafting->effort->level)->survey->figures.cost >= 0;
+  if (drafting->on_solution[0]) queue[queued++] = 0;
+  for (uint32_t taken = 0; taken < queued; taken++) {
+    uint32_t state = queue[taken];
+    for (size_t edge = graph->out.firsts[state]; edge < graph->out.firsts[state + 1]; edge++) {
+      uint32_t end = graph->out.ends[edge];
+      if (drafting->on_solution[end] || !graph_is_tight(graph, state, edge)) continue;
+      drafting->on_solution[end] = true;
+      queue[queued++] = end;
+    }
+  }
+  memory_free(graph->memory, queue);
+  return PZ_OK;
+}
+
+static pz_status add_label(drafting *drafting) {
+  text_add_string(&drafting->output.text, " [label=");
+  text_add_dot(&drafting->output.text, text_string(&drafting->label));
+  return drafting->label.failed ? fail_for_memory(drafting->effort->fault) : PZ_OK;
+}
+
+static pz_status draft_edge(drafting *drafting, uint32_t state, size_t edge) {
+  const graph *graph = drafting->graph;
+  effort *effort = drafting->effort;
+  walk *walk = &drafting->walk;
+  text *out = &drafting->output.text;
+  pz_status status = walk_begin(walk, effort->runner, graph_state(graph, state));
+  if (!status) status = walk_take_edge(walk, effort->runner, graph, state, edge);
+  if (!status) status = walk_name(walk, effort->level->setup, effort->fault);
+  if (status) return status;
+  text_clear(&drafting->label);
+  text_add_moves(&drafting->label, walk->names.list, walk->length);
+  if (graph->weighted) text_format(&drafting->label, " (%" PRId64 ")", graph_cost(graph, edge));
+  text_format(out, "  s%" PRIu32 " -> s%" PRIu32, state, graph->out.ends[edge]);
+  status = add_label(drafting);
+  bool is_bold = drafting->on_solution[state] && graph_is_tight(graph, state, edge);
+  text_add_string(out, is_bold ? ", color=\"#2563eb\", penwidth=2];\n" : "];\n");
+  return status;
+}
+
+static pz_status draft_state(drafting *drafting, uint32_t state) {
+  const graph *graph = drafting->graph;
+  effort *effort = drafting->effort;
+  text *out = &drafting->output.text;
+  text_clear(&drafting->label);
+  pz_status status =
+      setup_show(effort->level->setup, graph_state(graph, state), &drafting->label, effort->fault);
+  text_format(out, "  s%" PRIu32, state);
+  if (!status) status = add_label(drafting);
+  if (state == 0) text_add_string(out, ", penwidth=3");
+  if (graph_is_goal(graph, state)) text_add_string(out, ", fillcolor=\"#bbf7d0\", peripheries=2");
+  if (graph_distance(graph, state) == NO_DISTANCE) text_add_string(out, ", fillcolor=\"#fecaca\"");
+  text_add_string(out, "];\n");
+  size_t end = graph->out.firsts[state + 1];
+  for (size_t edge = graph->out.firsts[state]; !status && edge < end; edge++)
+    status = draft_edge(drafting, state, edge);
+  if (!status) status = output_flush(&drafting->output, false, effort->fault);
+  return status ? status : effort_spend(effort, 1);
+}
+
+pz_status pz_write_graph(pz_case *level, pz_writer *write, void *user) {
+  if (!level) return PZ_ERROR_USAGE;
+  if (!write) return engine_refuse_null(engine_of(level), __func__);
+  memory *memory = engine_of(level)->memory;
+  effort effort;
+  drafting drafting = {
+      .effort = &effort, .output = {{.memory = memory}, write, user}, .label.memory = memory};
+  pz_status status = find_graph(level, &drafting.graph);
+  if (status) return status;
+  effort_begin(&effort, level, NULL, 0);
+  text *out = &drafting.output.text;
+  text_format(out, "digraph case_%" PRIu64 " {\n", level->number);
+  text_add_string(out, "  node [shape=box, style=filled, fillcolor=white, fontname=monospace];\n"
+                       "  edge [color=gray50, fontname=monospace];\n");
+  status = mark_solutions(&drafting);
+  for (uint32_t state = 0; !status && state < graph_size(drafting.graph); state++)
+    status = draft_state(&drafting, state);
+  text_add_string(out, "}\n");
+  if (!status) status = output_flush(&drafting.output, true, effort.fault);
+  text_free(out);
+  text_free(&drafting.label);
+  walk_free(&drafting.walk);
+  memory_free(memory, drafting.on_solution);
+  return finish(&effort, status);
+}

@@ -1,0 +1,104 @@
+/* The states that `moves` reaches from some roots, with every edge, and how far each state is from
+ * a goal. States are settled, never merged by symmetry, and expanded in the order of their numbers,
+ * goals too. All the work is done a little at a time, and can go on after any failure. */
+#ifndef WORKBENCH_GRAPH_H
+#define WORKBENCH_GRAPH_H
+
+#include "workbench/agenda.h"
+#include "workbench/effort.h"
+
+#define NO_DISTANCE INT64_MAX
+
+/* State s has the edges from firsts[s] up to firsts[s + 1]. */
+typedef struct edges {
+  size_t *firsts;
+  uint32_t *ends;
+  int64_t *costs; /* Only kept for weighted rules. */
+} edges;
+
+typedef enum measure_phase {
+  MEASURE_IDLE,
+  MEASURE_COUNT, /* These three turn the edges round. */
+  MEASURE_SUM,
+  MEASURE_FILL,
+  MEASURE_SEED,
+  MEASURE_SPREAD
+} measure_phase;
+
+/* A backward pass in progress. */
+typedef struct measuring {
+  measure_phase phase;
+  uint32_t cursor;
+  edges inward; /* Indexed from the first state that is being measured. */
+  agenda agenda;
+  uint32_t *queue, queued; /* In place of the agenda, where all costs are equal. */
+} measuring;
+
+/* Starts as zeros. */
+typedef struct graph {
+  memory *memory;
+  store store;
+  bool weighted, pruned;
+  bool two_way;      /* Each edge has its reverse, so they need not be turned round. */
+  uint32_t expanded; /* States below this have their edges. */
+  uint32_t measured; /* States below this have their distances. */
+  edges out;
+  uint32_t *hops;     /* Moves on the way that gives the distance: 0 at a goal, or NO_STATE. */
+  int64_t *distances; /* Only kept for weighted rules. */
+  measuring measuring;
+} graph;
+
+/* Empties the graph and keeps its memory. If `pruned`, what `prune` rejects is left out. */
+void graph_reset(graph *graph, const problem *problem, bool pruned);
+void graph_free(graph *graph);
+
+/* Adds a settled state, unless it is there. Not while a backward pass is unfinished. */
+pz_status graph_add(graph *graph, const pz_word *state, uint32_t *number, fault *fault);
+/* Gives NO_STATE if the state is not there. */
+pz_status graph_find(graph *graph, const pz_word *state, uint32_t *number, fault *fault);
+
+/* Expands states until `until` of them are, or all, or the effort is paused. */
+pz_status graph_grow(graph *graph, effort *effort, uint64_t until);
+
+/* Works out the distances of the states expanded since the last pass, unless the effort is paused
+ * first. If some states are not expanded, a distance is that of the best way among the others: it
+ * may be too high, and the graph must not be measured again. */
+pz_status graph_measure(graph *graph, effort *effort);
+void graph_stop_measuring(graph *graph);
+
+static inline uint32_t graph_size(const graph *graph) {
+  return graph->store.count;
+}
+
+static inline bool graph_is_whole(const graph *graph) {
+  return graph->expanded == graph->store.count;
+}
+
+static inline const pz_word *graph_state(const graph *graph, uint32_t state) {
+  return store_state(&graph->store, state);
+}
+
+static inline bool graph_is_goal(const graph *graph, uint32_t state) {
+  return graph->hops[state] == 0;
+}
+
+static inline int64_t graph_cost(const graph *graph, size_t edge) {
+  return graph->weighted ? graph->out.costs[edge] : 1;
+}
+
+static inline int64_t graph_distance(const graph *graph, uint32_t state) {
+  if (graph->hops[state] == NO_STATE) return NO_DISTANCE;
+  return graph->weighted ? graph->distances[state] : graph->hops[state];
+}
+
+/* Whether this edge of `state` begins a shortest solution from there. A goal has none. */
+static inline bool graph_is_tight(const graph *graph, uint32_t state, size_t edge) {
+  int64_t after = graph_distance(graph, graph->out.ends[edge]);
+  return after != NO_DISTANCE && !graph_is_goal(graph, state) &&
+         graph_distance(graph, state) - after == graph_cost(graph, edge);
+}
+
+/* Adds the case's start, settled. */
+pz_status graph_add_start(graph *graph, effort *effort, uint32_t *number);
+
+#endif

@@ -1,0 +1,171 @@
+/* Sums over the ways from a graph's start to its goals: how many there are, and how likely. */
+#include "workbench/analysis.h"
+
+#include "base/count.h"
+#include "base/speed.h"
+
+enum { STATES_BETWEEN_CHECKS = 1 << 14 };
+
+/* ---- Counting ---- */
+
+typedef struct junction {
+  tally ways;
+  double chance;
+  uint32_t waiting; /* Edges into it whose ways are not yet added. */
+} junction;
+
+typedef struct counting {
+  const graph *graph;
+  effort *effort;
+  path_count *result;
+  junction *junctions;
+  uint32_t *order;
+  uint32_t reached;
+  tally_pool pool;
+} counting;
+
+static bool is_counted(const counting *counting, uint32_t state, size_t edge) {
+  const graph *graph = counting->graph;
+  if (counting->result->shortest) return graph_is_tight(graph, state, edge);
+  return !graph_is_goal(graph, state) && graph->hops[graph->out.ends[edge]] != NO_STATE;
+}
+
+static pz_status check_limits(effort *effort, uint32_t done) {
+  return (done + 1) % STATES_BETWEEN_CHECKS ? PZ_OK : effort_spend(effort, 0);
+}
+
+static pz_status find_junctions(counting *counting) {
+  const edges *out = &counting->graph->out;
+  pz_status status = PZ_OK;
+  counting->order[counting->reached++] = 0;
+  for (uint32_t taken = 0; !status && taken < counting->reached; taken++) {
+    uint32_t state = counting->order[taken];
+    for (size_t edge = out->firsts[state]; edge < out->firsts[state + 1]; edge++) {
+      uint32_t end = out->ends[edge];
+      if (is_counted(counting, state, edge) && counting->junctions[end].waiting++ == 0 && end != 0)
+        counting->order[counting->reached++] = end;
+    }
+    status = check_limits(counting->effort, taken);
+  }
+  return status;
+}
+
+/* A junction hands on its ways once it has them all, which none on a loop ever does. */
+static pz_status add_ways(counting *counting) {
+  const edges *out = &counting->graph->out;
+  junction *junctions = counting->junctions;
+  tally total = 0;
+  bool fits = true;
+  uint32_t ready = junctions[0].waiting ? 0 : 1;
+  junctions[0].ways = 1;
+  junctions[0].chance = 1;
+  for (uint32_t taken = 0; fits && taken < ready; taken++) {
+    uint32_t state = counting->order[taken];
+    junction here = junctions[state];
+    if (graph_is_goal(counting->graph, state)) {
+      fits = tally_add(&counting->pool, &total, here.ways);
+      counting->result->chance += here.chance;
+    }
+    size_t first = out->firsts[state], last = out->firsts[state + 1];
+    for (size_t edge = first; fits && edge < last; edge++) {
+      if (!is_counted(counting, state, edge)) continue;
+      junction *there = &junctions[out->ends[edge]];
+      fits = tally_add(&counting->pool, &there->ways, here.ways);
+      there->chance += here.chance / (double)(last - first);
+      if (--there->waiting == 0) counting->order[ready++] = out->ends[edge];
+    }
+    pz_status status = check_limits(counting->effort, taken);
+    if (status) return status;
+  }
+  counting->result->endless = ready < counting->reached;
+  if (fits) tally_write(&counting->pool, total, counting->result->decimal);
+  fits = fits && !counting->result->decimal->failed;
+  return fits ? PZ_OK : fail_for_memory(counting->effort->fault);
+}
+
+pz_status count_paths(const graph *graph, effort *effort, path_count *count) {
+  memory *memory = graph->memory;
+  counting counting = {graph, effort, count, .pool = {.memory = memory}};
+  counting.junctions = memory_new(memory, graph_size(graph) * sizeof *counting.junctions);
+  pz_status status;
+  if (!counting.junctions || !RESERVE(memory, counting.order, graph_size(graph))) {
+    status = fail_for_memory(effort->fault);
+  } else {
+    status = find_junctions(&counting);
+    if (!status) status = add_ways(&counting);
+  }
+  memory_free(memory, counting.junctions);
+  memory_free(memory, counting.order);
+  tally_pool_free(&counting.pool);
+  return status;
+}
+
+/* ---- Random play ----
+ *
+ * The chance of being at each state flows along the edges, until goals and dead ends have taken
+ * all but a billionth of what was won. */
+
+static const double PRECISION = 1e-9;
+static const double NEGLIGIBLE = 1e-290; /* Smaller numbers are slow to work with. */
+static const uint64_t MOST_EDGES = (uint64_t)1 << 29;
+
+typedef struct flow {
+  const graph *graph;
+  double *before, *after; /* The same where moves are not counted, which is quicker to end. */
+  uint32_t reach;         /* No state from here on has any chance yet. */
+  double won, moving;
+  uint64_t edges;
+} flow;
+
+static void flow_from(flow *flow, uint32_t state) {
+  const graph *graph = flow->graph;
+  double chance = flow->before[state];
+  flow->before[state] = 0;
+  if (chance < NEGLIGIBLE) return;
+  size_t first = graph->out.firsts[state], last = graph->out.firsts[state + 1];
+  chance /= (double)(last - first);
+  for (size_t edge = first; edge < last; edge++) {
+    uint32_t end = graph->out.ends[edge];
+    if (graph_is_goal(graph, end)) {
+      flow->won += chance;
+    } else if (graph->hops[end] != NO_STATE) {
+      flow->after[end] += chance;
+      if (end >= flow->reach) flow->reach = end + 1;
+    }
+  }
+  flow->edges += last - first;
+}
+
+static pz_status flow_once(flow *flow, effort *effort) {
+  pz_status status = effort_spend(effort, 0);
+  for (uint32_t state = 0; !status && state < flow->reach; state++) {
+    flow_from(flow, state);
+    status = check_limits(effort, state);
+  }
+  double *swapped = flow->before;
+  flow->before = flow->after;
+  flow->after = swapped;
+  flow->moving = 0;
+  for (uint32_t state = 0; state < flow->reach; state++) flow->moving += flow->before[state];
+  flow->edges += flow->reach;
+  return status;
+}
+
+pz_status chance_of_winning(const graph *graph, effort *effort, uint64_t moves, bool bounded,
+                            double *chance) {
+  size_t states = graph_size(graph);
+  double *chances = memory_new(graph->memory, (moves ? 2 : 1) * states * sizeof *chances);
+  if (!chances) return fail_for_memory(effort->fault);
+  flow flow = {graph, chances, moves ? chances + states : chances, .reach = 1, .moving = 1};
+  chances[0] = 1;
+  uint64_t most_edges = bounded ? MOST_EDGES + 32 * graph->out.firsts[states] : UINT64_MAX;
+  pz_status status = PZ_OK;
+  bool is_known = false;
+  for (uint64_t made = 1; !status && !is_known && flow.edges < most_edges; made++) {
+    status = flow_once(&flow, effort);
+    is_known = made == moves || flow.moving <= PRECISION * flow.won;
+  }
+  *chance = is_known ? flow.won : -1;
+  memory_free(graph->memory, chances);
+  return status;
+}

@@ -1,0 +1,373 @@
+/* pz_write_report(): gathers each case's solution, figures and graph as JSON, inside the page of
+ * scripts/workbench, whose script draws them. */
+#include "workbench/memo.h"
+#include "workbench/output.h"
+
+#include "base/embedded.h"
+#include "bridge/captions.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+#include <string.h>
+
+enum {
+  DEFAULT_STATES = 500000,
+  MOST_DRAWN_STATES = 1000,
+  MOST_DRAWN_BYTES = 1 << 21, /* Of a graph's drawings. */
+  MOST_FRAMES = 4000,
+  MOST_FRAME_BYTES = 1 << 24
+};
+
+typedef struct reporting {
+  pz_report_options options;
+  survey_options survey_options;
+  pz_solve_options solve;
+  pz_outcome outcome;
+  output output;
+  graph graph;
+  text drawing, previous;
+  pz_word *settled;
+} reporting;
+
+/* The positions of a solution that the page replays: all, or if that is too much, every few. */
+typedef struct film {
+  const pz_word *states;
+  const solution_move *moves;
+  size_t move_count, stride;
+} film;
+
+void pz_report_options_init(pz_report_options *options, size_t size) {
+  options_give(options, size, &(pz_report_options){.size = sizeof *options});
+}
+
+/* ---- JSON. Every member ends in a comma, and closing takes the last one back. ---- */
+
+static void close_with(text *out, const char *bracket) {
+  if (!out->failed && out->length && out->bytes[out->length - 1] == ',') out->length--;
+  text_add_string(out, bracket);
+}
+
+static void add_element(text *out, const char *string) {
+  text_add_json(out, string);
+  text_add_string(out, ",");
+}
+
+static void add_text(text *out, const char *key, const char *string) {
+  if (!string) return;
+  text_add_json(out, key);
+  text_add_string(out, ":");
+  add_element(out, string);
+}
+
+static void add_figure(text *out, const char *key, int64_t value) {
+  if (value >= 0) text_format(out, "\"%s\":%" PRId64 ",", key, value);
+}
+
+static void add_chance(text *out, const char *key, double chance) {
+  char digits[32];
+  (void)snprintf(digits, sizeof digits, "%.6e", chance);
+  /* A host's locale may have another decimal mark. */
+  const char *fraction = digits + 1 + strcspn(digits + 1, "0123456789");
+  if (chance >= 0) text_format(out, "\"%s\":%c.%s,", key, digits[0], fraction);
+}
+
+static void add_figures(text *out, const pz_analysis *figures) {
+  text_add_string(out, "\"figures\":{");
+  add_figure(out, "states", figures->states);
+  add_figure(out, "depth", figures->depth);
+  add_figure(out, "goals", figures->goals);
+  add_figure(out, "dead_ends", figures->dead_ends);
+  add_figure(out, "hardest_cost", figures->hardest_cost);
+  add_text(out, "hardest", figures->hardest);
+  add_text(out, "shortest_solutions", figures->shortest_solutions);
+  add_chance(out, "random_win", figures->random_win);
+  add_chance(out, "random_shortest", figures->random_shortest);
+  text_add_string(out, "\"left_out\":{");
+  for (size_t i = 0; i < figures->left_out_count; i++)
+    add_text(out, figures->left_out[i].figure, figures->left_out[i].reason);
+  close_with(out, "}},");
+}
+
+static void add_layers(text *out, const survey *survey) {
+  text_add_string(out, "\"layers\":[");
+  for (size_t i = 0; i < survey->layer_count; i++)
+    text_format(out, "%" PRIu64 ",", survey->layers[i]);
+  close_with(out, "],");
+}
+
+/* ---- The replay ---- */
+
+static pz_status draw(reporting *report, effort *effort, const pz_word *state) {
+  text_clear(&report->drawing);
+  text_add_string(&report->drawing, "");
+  pz_status status = setup_show(effort->level->setup, state, &report->drawing, effort->fault);
+  if (!status && report->drawing.failed) status = fail_for_memory(effort->fault);
+  return status ? status : effort_spend(effort, 0);
+}
+
+/* A frame lists its lines, with 0 for each that is as in the frame before. */
+static void add_frame(reporting *report) {
+  text *out = &report->output.text;
+  const char *before = report->previous.length ? report->previous.bytes : NULL;
+  for (char *line = report->drawing.bytes; *line;) {
+    size_t length = strcspn(line, "\n"), old_length = before ? strcspn(before, "\n") : 0;
+    char ending = line[length];
+    line[length] = 0;
+    if (before && length == old_length && memcmp(line, before, length) == 0)
+      text_add_string(out, "0,");
+    else
+      add_element(out, line);
+    line[length] = ending;
+    line += length + (ending != 0);
+    before =
+        before && before[old_length] && before[old_length + 1] ? before + old_length + 1 : NULL;
+  }
+  text drawn = report->drawing;
+  report->drawing = report->previous;
+  report->previous = drawn;
+}
+
+static pz_status add_moves(reporting *report, effort *effort, const film *film) {
+  setup *setup = effort->level->setup;
+  size_t words = setup->problem.layout.words;
+  pz_status status = PZ_OK;
+  text_add_string(&report->output.text, "\"moves\":[");
+  for (size_t i = 0; !status && i < film->move_count; i++) {
+    const pz_word *here = film->states + i * words;
+    text_clear(&report->drawing);
+    status = setup_name_move(setup, setup_player_hook(setup), here, film->moves[i], here + words,
+                             &report->drawing, effort->fault);
+    add_element(&report->output.text, text_string(&report->drawing));
+  }
+  close_with(&report->output.text, "],");
+  return status;
+}
+
+/* Gives NO_STATE for a position between two of the graph's, or if there is no graph. */
+static pz_status locate(reporting *report, effort *effort, const pz_word *state, uint32_t *number) {
+  size_t words = effort->level->problem->layout.words;
+  if (!RESERVE(effort->runner->memory, report->settled, words))
+    return fail_for_memory(effort->fault);
+  words_copy(report->settled, state, words);
+  pz_status status = runner_edit(effort->runner, HOOK_SETTLE, report->settled, 1);
+  return status ? status : graph_find(&report->graph, report->settled, number, effort->fault);
+}
+
+static pz_status add_frames(reporting *report, effort *effort, film *film) {
+  text *out = &report->output.text;
+  size_t words = effort->level->problem->layout.words;
+  pz_status status = draw(report, effort, film->states);
+  size_t most = MOST_FRAME_BYTES / (report->drawing.length + 1) + 1;
+  film->stride = 1 + film->move_count / (most < MOST_FRAMES ? most : MOST_FRAMES);
+  text_clear(&report->previous);
+  text_add_string(out, "\"frames\":[");
+  for (size_t made = 0; !status; made += film->stride) {
+    if (made > film->move_count) made = film->move_count;
+    uint32_t node = NO_STATE;
+    status = locate(report, effort, film->states + made * words, &node);
+    if (!status) status = draw(report, effort, film->states + made * words);
+    if (status) break;
+    text_format(out, "{\"made\":%zu,", made);
+    if (node != NO_STATE) add_figure(out, "node", node);
+    text_add_string(out, "\"lines\":[");
+    add_frame(report);
+    close_with(out, "]},");
+    if (made == film->move_count) break;
+  }
+  close_with(out, "],");
+  return status;
+}
+
+/* ---- The graph ---- */
+
+static pz_status add_graph(reporting *report, effort *effort) {
+  const graph *graph = &report->graph;
+  text *out = &report->output.text;
+  if (!graph_size(graph) || graph_size(graph) > MOST_DRAWN_STATES) return PZ_OK;
+  bool has_drawings = report->previous.length * graph_size(graph) <= MOST_DRAWN_BYTES;
+  pz_status status = PZ_OK;
+  text_add_string(out, "\"graph\":[");
+  for (uint32_t state = 0; !status && state < graph_size(graph); state++) {
+    text_add_string(out, "{");
+    if (has_drawings) status = draw(report, effort, graph_state(graph, state));
+    if (has_drawings) add_text(out, "drawing", text_string(&report->drawing));
+    if (graph_distance(graph, state) != NO_DISTANCE)
+      add_figure(out, "distance", graph_distance(graph, state));
+    if (graph_is_goal(graph, state)) text_add_string(out, "\"goal\":true,");
+    text_add_string(out, "\"next\":[");
+    for (size_t edge = graph->out.firsts[state]; edge < graph->out.firsts[state + 1]; edge++)
+      text_format(out, "%" PRIu32 ",", graph->out.ends[edge]);
+    close_with(out, "]},");
+  }
+  close_with(out, "],");
+  return status;
+}
+
+/* ---- Cases ---- */
+
+/* `solution` may be NULL. */
+static pz_status add_pictures(reporting *report, effort *effort, const solution *solution) {
+  film film = {.states = effort->level->start};
+  if (solution && solution->outcome == PZ_SOLVED && solution->cost >= 0)
+    film = (struct film){solution->states, solution->moves, solution->move_count, 1};
+  pz_status status = add_moves(report, effort, &film);
+  if (!status) status = add_frames(report, effort, &film);
+  return status ? status : add_graph(report, effort);
+}
+
+/* A count has no moves to replay, so any one of its solutions is looked for. */
+static pz_status add_counted_pictures(reporting *report, effort *effort) {
+  pz_case *level = effort->level;
+  problem finder;
+  problem_borrow(level->problem, &finder);
+  solver_options options = {PZ_ALGORITHM_DFS, PZ_HEURISTIC_AUTO, .weight = 1, .beam_width = 1};
+  solver *solver = NULL;
+  pz_status status =
+      solver_new(&finder, level->puzzle->workspace, level->start, &options, &solver, effort->fault);
+  if (!status) status = effort_solve(effort, solver, (uint64_t)10 * DEFAULT_STATES);
+  if (!status) status = add_pictures(report, effort, solver_solution(solver));
+  if (solver) solver_free(solver);
+  problem_release(&finder);
+  return status;
+}
+
+static void add_result(text *out, const pz_result *result) {
+  add_figure(out, "number", (int64_t)result->case_number);
+  add_text(out, "status",
+           result->outcome == PZ_SOLVED       ? "solved"
+           : result->outcome == PZ_UNSOLVABLE ? "unsolvable"
+                                              : "limit");
+  if (result->outcome == PZ_LIMITED)
+    add_text(out, "reason", stop_reason(PZ_LIMITED, result->limit));
+  if (result->optimal) text_add_string(out, "\"optimal\":true,");
+  add_figure(out, "cost", result->cost);
+  add_text(out, "count", result->count);
+}
+
+/* Each part of the work on a case has the time limit to itself. */
+static void restart_clock(const reporting *report, const pz_case *level) {
+  if (report->options.watch) report->options.watch(report->options.user, level->number, true);
+}
+
+static pz_status add_analysis(reporting *report, pz_case *level) {
+  survey *survey;
+  restart_clock(report, level);
+  pz_status status = survey_case(level, &report->graph, &report->survey_options, &survey);
+  if (status) return status;
+  add_figures(&report->output.text, &survey->figures);
+  add_layers(&report->output.text, survey);
+  if (survey->figures.outcome == PZ_CANCELLED)
+    status = fail(&engine_of(level)->fault, PZ_ERROR_CANCELLED, "cancelled");
+  survey_free(survey);
+  return status;
+}
+
+static pz_status add_searched(reporting *report, pz_case *level, const pz_search *search) {
+  const pz_result *result = pz_search_result(search);
+  if (result->outcome == PZ_CANCELLED)
+    return fail(&engine_of(level)->fault, PZ_ERROR_CANCELLED, "cancelled");
+  if (result->outcome == PZ_LIMITED) report->outcome = PZ_LIMITED;
+  add_result(&report->output.text, result);
+  pz_status status = add_analysis(report, level);
+  if (status) return status;
+  effort effort;
+  restart_clock(report, level);
+  effort_begin(&effort, level, NULL, deadline_after(report->solve.time_limit));
+  if (level->problem->counting && result->outcome == PZ_SOLVED)
+    status = add_counted_pictures(report, &effort);
+  else
+    status = add_pictures(report, &effort, solver_solution(search->solver));
+  return effort_end(&effort, status);
+}
+
+static pz_status add_case(reporting *report, pz_case *level) {
+  text *out = &report->output.text;
+  const char *title;
+  pz_search *search = NULL;
+  restart_clock(report, level);
+  pz_status status = pz_case_title(level, &title);
+  if (!status) status = pz_solve(level, NULL, &report->solve, &search);
+  if (status) return status;
+  text_add_string(out, "{");
+  add_text(out, "title", title);
+  if (level->setup->has_show) text_add_string(out, "\"drawn\":true,");
+  status = add_searched(report, level, search);
+  pz_search_free(search);
+  close_with(out, "}");
+  return status ? status : output_flush(&report->output, false, &engine_of(level)->fault);
+}
+
+static pz_status add_data(reporting *report, pz_case *const *levels, size_t count) {
+  pz_puzzle *puzzle = levels[0]->puzzle;
+  text *out = &report->output.text, *legend = &report->drawing;
+  pz_status status = caption_legend(&puzzle->script, legend, &puzzle->engine->fault);
+  text_add_string(out, "{");
+  add_text(out, "name", pz_puzzle_name(puzzle));
+  add_text(out, "about", pz_puzzle_about(puzzle));
+  add_figure(out, "within",
+             report->options.within > INT64_MAX ? 0 : (int64_t)report->options.within);
+  text_add_string(out, "\"legend\":{");
+  for (size_t at = 0; !status && at < legend->length;) {
+    const char *symbol = legend->bytes + at, *roles = symbol + strlen(symbol) + 1;
+    add_text(out, symbol, roles);
+    at += strlen(symbol) + strlen(roles) + 2;
+  }
+  close_with(out, "},\"cases\":[");
+  for (size_t i = 0; !status && i < count; i++) {
+    text_add_string(out, i ? ",\n" : "\n");
+    status = add_case(report, levels[i]);
+  }
+  text_add_string(out, "]}");
+  return status;
+}
+
+/* The page has {{data}}, and {{NAME}} for each other file of its folder. */
+static pz_status add_page(reporting *report, pz_case *const *levels, size_t count) {
+  text *out = &report->output.text;
+  const char *rest = embedded_find("scripts/workbench/report.html")->source;
+  pz_status status = PZ_OK;
+  for (const char *mark; !status && (mark = strstr(rest, "{{")); rest = strstr(mark, "}}") + 2) {
+    char path[64];
+    (void)snprintf(path, sizeof path, "scripts/workbench/%.*s", (int)strcspn(mark + 2, "}"),
+                   mark + 2);
+    const embedded_file *part = embedded_find(path);
+    text_add(out, rest, (size_t)(mark - rest));
+    if (part)
+      text_add_string(out, part->source);
+    else
+      status = add_data(report, levels, count);
+  }
+  text_add_string(out, rest);
+  return status ? status : output_flush(&report->output, true, &engine_of(levels[0])->fault);
+}
+
+pz_status pz_write_report(pz_case *const *levels, size_t count, const pz_report_options *options,
+                          pz_outcome *outcome) {
+  if (outcome) *outcome = PZ_FAILED;
+  if (!levels || !count || !levels[0]) return PZ_ERROR_USAGE;
+  pz_engine *engine = engine_of(levels[0]);
+  reporting report = {.outcome = PZ_SOLVED};
+  pz_report_options_init(&report.options, sizeof report.options);
+  options_take(&report.options, sizeof report.options, options);
+  if (!outcome || !report.options.write) return engine_refuse_null(engine, __func__);
+  for (size_t i = 0; i < count; i++)
+    if (!levels[i] || levels[i]->puzzle != levels[0]->puzzle)
+      return fail(&engine->fault, PZ_ERROR_USAGE, "a report takes cases of one puzzle");
+  pz_status status = solve_options_take(engine, report.options.solve, &report.solve);
+  if (status) return status;
+  report.survey_options = (survey_options){report.solve, report.options.within, .graph_only = true};
+  if (!report.solve.node_limit) report.survey_options.solve.node_limit = DEFAULT_STATES;
+  report.output = (output){{.memory = engine->memory}, report.options.write, report.options.user};
+  report.drawing.memory = report.previous.memory = engine->memory;
+
+  status = add_page(&report, levels, count);
+  if (report.options.watch) report.options.watch(report.options.user, 0, false);
+  if (status == PZ_ERROR_CANCELLED) engine_take_cancellation(engine);
+  if (!status) *outcome = report.outcome;
+  text_free(&report.output.text);
+  text_free(&report.drawing);
+  text_free(&report.previous);
+  graph_free(&report.graph);
+  memory_free(engine->memory, report.settled);
+  return status;
+}

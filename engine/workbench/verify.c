@@ -1,0 +1,382 @@
+/* pz_verify(): judges an answer by replaying its moves, or by comparing it with the engine's own.
+ *
+ * How a puzzle words its answers is learnt from the engine's own answer to the case: whether that
+ * lists the moves, and what stands before and after them. */
+#include "workbench/memo.h"
+#include "workbench/walk.h"
+
+#include "bridge/captions.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+enum { MOST_QUOTED = 24, MOST_LISTED = 12 };
+
+typedef struct span {
+  const char *begin, *end;
+} span;
+
+typedef struct trial {
+  pz_case *level;
+  memo *memo;
+  const pz_solve_options *options;
+  span claim;
+  pz_search *search;
+  const pz_result *own; /* NULL until it is needed. */
+  text words;           /* Room for the puzzle's wording. */
+} trial;
+
+/* ---- Text ---- */
+
+static bool is_space(char character) {
+  return character == ' ' || (character >= '\t' && character <= '\r');
+}
+
+static bool is_separator(char character) {
+  return is_space(character) || character == ',';
+}
+
+static bool is_digit(char character) {
+  return character >= '0' && character <= '9';
+}
+
+static size_t length_of(span span) {
+  return (size_t)(span.end - span.begin);
+}
+
+static span trimmed(span span) {
+  while (span.begin < span.end && is_space(*span.begin)) span.begin++;
+  while (span.begin < span.end && is_space(span.end[-1])) span.end--;
+  return span;
+}
+
+static span span_of(const char *string) {
+  return trimmed((span){string, string + strlen(string)});
+}
+
+static const char *after_number(const char *at, const char *end) {
+  const char *digits = at + (at < end && *at == '-');
+  if (digits == end || !is_digit(*digits)) return at;
+  while (digits < end &&
+         (is_digit(*digits) || (*digits == '.' && digits + 1 < end && is_digit(digits[1]))))
+    digits++;
+  return digits;
+}
+
+/* What follows `model` at the start of `text`, or NULL. Any spacing matches any other, and with
+ * `any_numbers` so does any number. */
+static const char *after_likeness(span text, span model, bool any_numbers) {
+  while (model.begin < model.end) {
+    const char *past_model = after_number(model.begin, model.end);
+    const char *past_text = after_number(text.begin, text.end);
+    if (any_numbers && past_model > model.begin && past_text > text.begin) {
+      model.begin = past_model;
+      text.begin = past_text;
+    } else if (is_space(*model.begin)) {
+      if (text.begin < text.end && !is_space(*text.begin)) return NULL;
+      while (model.begin < model.end && is_space(*model.begin)) model.begin++;
+      while (text.begin < text.end && is_space(*text.begin)) text.begin++;
+    } else if (text.begin == text.end || *text.begin++ != *model.begin++) {
+      return NULL;
+    }
+  }
+  return text.begin;
+}
+
+static bool is_like(span text, span model, bool any_numbers) {
+  return after_likeness(text, model, any_numbers) == text.end;
+}
+
+static void add_quoted(text *out, span span) {
+  size_t length = length_of(span);
+  bool is_cut = length > MOST_QUOTED;
+  if (is_cut) length = MOST_QUOTED;
+  while (is_cut && length && (span.begin[length] & 0xc0) == 0x80) length--;
+  text_add_string(out, "`");
+  text_add(out, span.begin, length);
+  text_add_string(out, is_cut ? "...`" : "`");
+}
+
+/* ---- The engine's own answer ---- */
+
+static pz_status solve(trial *trial) {
+  if (trial->own) return PZ_OK;
+  pz_status status = pz_solve(trial->level, NULL, trial->options, &trial->search);
+  if (status) return status;
+  const pz_result *own = trial->own = pz_search_result(trial->search);
+  pz_verdict *verdict = &trial->memo->verdict;
+  verdict->outcome = own->outcome;
+  verdict->limit = own->limit;
+  if (own->outcome == PZ_SOLVED && own->optimal) verdict->shortest = own->cost;
+  return PZ_OK;
+}
+
+static bool is_answered(const pz_result *own) {
+  return own->outcome == PZ_SOLVED || own->outcome == PZ_UNSOLVABLE;
+}
+
+/* Finds the last place where the engine's answer lists its moves, however they are separated. */
+static bool find_own_moves(const pz_result *own, span *found) {
+  span answer = span_of(own->answer);
+  for (size_t skipped = length_of(answer); own->move_count && skipped-- > 0;) {
+    const char *at = found->begin = answer.begin + skipped;
+    size_t move = 0;
+    for (; move < own->move_count; move++) {
+      while (move && is_separator(*at)) at++;
+      size_t length = strlen(own->moves[move]);
+      if (strncmp(at, own->moves[move], length) != 0) break;
+      at += length;
+    }
+    found->end = at < answer.end ? at : answer.end;
+    if (move == own->move_count) return true;
+  }
+  return false;
+}
+
+/* The part of the claim that stands where the engine's answer has its moves; or all of it. */
+static span unframed(span claim, span answer, span moves) {
+  span inside = {after_likeness(claim, (span){answer.begin, moves.begin}, true), claim.begin};
+  if (!inside.begin) return claim;
+  for (inside.end = inside.begin; inside.end <= claim.end; inside.end++)
+    if (is_like((span){inside.end, claim.end}, (span){moves.end, answer.end}, true)) return inside;
+  return claim;
+}
+
+/* ---- Replaying ---- */
+
+typedef struct replay {
+  pz_state *state;
+  span rest;
+  bool is_spaced;
+  size_t made;
+  int64_t cost;
+  bool at_goal;
+} replay;
+
+/* The legal move with the longest name that stands next; `count` if there is none. */
+static size_t match_move(const replay *replay, const pz_move_info *moves, size_t count) {
+  bool may_touch = true;
+  for (size_t i = 0; replay->is_spaced && i < count; i++)
+    may_touch = may_touch && is_one_character(moves[i].name);
+  size_t best = count, longest = 0;
+  for (size_t i = 0; i < count; i++) {
+    size_t length = strlen(moves[i].name);
+    if (length <= longest || length > length_of(replay->rest) ||
+        memcmp(moves[i].name, replay->rest.begin, length) != 0)
+      continue;
+    const char *after = replay->rest.begin + length;
+    if (!may_touch && after < replay->rest.end && !is_separator(*after)) continue;
+    best = i;
+    longest = length;
+  }
+  return best;
+}
+
+/* Makes the moves up to the first that is illegal, which replay->rest then begins with. */
+static pz_status play(replay *replay, pz_case *level, span moves) {
+  pz_state_free(replay->state);
+  *replay = (struct replay){.rest = trimmed(moves)};
+  span *rest = &replay->rest;
+  for (const char *at = rest->begin; at < rest->end; at++)
+    replay->is_spaced = replay->is_spaced || is_space(*at);
+  pz_status status = pz_case_start(level, &replay->state);
+  while (!status && rest->begin < rest->end) {
+    const pz_move_info *legal = NULL;
+    size_t count = 0;
+    status = pz_state_moves(replay->state, &legal, &count);
+    size_t choice = match_move(replay, legal, count);
+    if (status || choice == count) break;
+    rest->begin += strlen(legal[choice].name);
+    while (rest->begin < rest->end && is_separator(*rest->begin)) rest->begin++;
+    if (__builtin_add_overflow(replay->cost, legal[choice].cost, &replay->cost))
+      replay->cost = INT64_MAX;
+    replay->made++;
+    status = pz_state_apply_index(replay->state, choice);
+  }
+  return status ? status : pz_state_is_goal(replay->state, &replay->at_goal);
+}
+
+static bool is_solution(const replay *replay) {
+  return replay->at_goal && replay->rest.begin == replay->rest.end;
+}
+
+/* ---- Verdicts ---- */
+
+static pz_status name_illegal_move(trial *trial, const replay *replay) {
+  const pz_move_info *legal;
+  size_t count;
+  pz_status status = pz_state_moves(replay->state, &legal, &count);
+  if (status) return status;
+  bool are_letters = count > 0;
+  for (size_t i = 0; i < count; i++) are_letters = are_letters && is_one_character(legal[i].name);
+  span word = {replay->rest.begin, replay->rest.begin + 1};
+  while (word.end < replay->rest.end &&
+         (are_letters ? (*word.end & 0xc0) == 0x80 : !is_space(*word.end)))
+    word.end++;
+  text *message = &trial->memo->message;
+  trial->memo->verdict.illegal_move = replay->made + 1;
+  text_format(message, "move %zu, ", replay->made + 1);
+  add_quoted(message, word);
+  text_add_string(message,
+                  count ? ", is illegal; the legal moves are" : ", is illegal, as all are");
+  for (size_t i = 0; i < count && i < MOST_LISTED; i++)
+    text_format(message, "%s %s", i ? "," : "", legal[i].name);
+  if (count > MOST_LISTED) text_format(message, " and %zu more", count - MOST_LISTED);
+  return PZ_OK;
+}
+
+static pz_status reject_moves(trial *trial, const replay *replay) {
+  memo *memo = trial->memo;
+  const char *drawing;
+  pz_status status = pz_state_show(replay->state, &drawing);
+  if (status) return status;
+  text_add_string(&memo->position, drawing);
+  memo->verdict.position = text_string(&memo->position);
+  if (replay->rest.begin < replay->rest.end) return name_illegal_move(trial, replay);
+  text_format(&memo->message, "the goal is not reached after %zu move%s", replay->made,
+              replay->made == 1 ? "" : "s");
+  return PZ_OK;
+}
+
+static pz_status judge_solution(trial *trial, int64_t cost) {
+  pz_verdict *verdict = &trial->memo->verdict;
+  text *message = &trial->memo->message;
+  const problem *problem = trial->level->problem;
+  if (cost > problem->max_cost) {
+    text_format(message, "the moves cost %" PRId64 ", and at most %" PRId64 " is allowed", cost,
+                problem->max_cost);
+    return PZ_OK;
+  }
+  pz_status status = problem->counting ? PZ_OK : solve(trial);
+  if (status) return status;
+  const pz_result *own = trial->own;
+  verdict->cost = cost;
+  text_format(message, "cost %" PRId64, cost);
+  if (problem->counting) {
+    verdict->judgement = PZ_ANSWER_VALID;
+    text_add_string(message, ", one of the solutions that the puzzle counts");
+  } else if (own->outcome == PZ_UNSOLVABLE || cost < verdict->shortest) {
+    return fail(&engine_of(trial->level)->fault, PZ_ERROR_SCRIPT,
+                "%s: the answer to case %" PRIu64 " beats what the search proved, so a rule is "
+                "wrong; `engine check` can tell which",
+                problem->name, trial->level->number);
+  } else if (own->outcome == PZ_SOLVED && own->cost < cost) {
+    verdict->judgement = PZ_ANSWER_LONGER;
+    text_format(message, ", but %" PRId64 " is possible", own->cost);
+  } else if (cost == verdict->shortest || cost <= own->stats->lower_bound) {
+    verdict->judgement = PZ_ANSWER_RIGHT;
+    verdict->shortest = cost;
+  } else {
+    verdict->judgement = PZ_ANSWER_VALID;
+    text_format(message, ", not proven shortest: %s",
+                is_answered(own) ? "this search proves nothing"
+                                 : stop_reason(own->outcome, own->limit));
+  }
+  return PZ_OK;
+}
+
+static pz_status claims_unsolvable(trial *trial, bool *claims) {
+  pz_case *level = trial->level;
+  pz_status status =
+      caption_unsolvable(&level->puzzle->script, level->value, level->number,
+                         level->problem->counting, &trial->words, &engine_of(level)->fault);
+  *claims = is_like(trial->claim, span_of("unsolvable"), false) ||
+            (trial->words.length && is_like(trial->claim, span_of(trial->words.bytes), false));
+  return status;
+}
+
+/* For a claim that gives no moves. */
+static void judge_figure(trial *trial, bool is_right) {
+  const pz_result *own = trial->own;
+  pz_verdict *verdict = &trial->memo->verdict;
+  text *message = &trial->memo->message;
+  bool is_proven = own->outcome == PZ_UNSOLVABLE || own->optimal || own->count;
+  if (!is_answered(own) || !is_proven) {
+    verdict->judgement = PZ_ANSWER_UNDECIDED;
+    text_add_string(message, is_answered(own) ? "this search proves nothing"
+                                              : stop_reason(own->outcome, own->limit));
+  } else if (is_right) {
+    verdict->judgement = PZ_ANSWER_RIGHT;
+    text_add(message, trial->claim.begin, length_of(trial->claim));
+  } else {
+    text_add_string(message, "expected ");
+    add_quoted(message, span_of(own->answer));
+    text_add_string(message, ", found ");
+    add_quoted(message, trial->claim);
+  }
+}
+
+static pz_status judge_unsolvable(trial *trial) {
+  if (trial->own->outcome == PZ_SOLVED && trial->own->cost >= 0)
+    text_format(&trial->memo->message, "the case can be solved, at cost %" PRId64,
+                trial->own->cost);
+  else
+    judge_figure(trial, trial->own->outcome == PZ_UNSOLVABLE);
+  return PZ_OK;
+}
+
+static bool has_digit(span span) {
+  while (span.begin < span.end && !is_digit(*span.begin)) span.begin++;
+  return span.begin < span.end;
+}
+
+static pz_status judge(trial *trial, replay *replay) {
+  span claim = trial->claim;
+  pz_status status = play(replay, trial->level, claim);
+  if (status) return status;
+  /* Moves that are named by numbers could be taken for a figure. */
+  bool is_number = length_of(claim) && after_number(claim.begin, claim.end) == claim.end;
+  if (is_solution(replay) && !is_number) return judge_solution(trial, replay->cost);
+  bool unsolvable = false;
+  status = claims_unsolvable(trial, &unsolvable);
+  if (status) return status;
+  if (!unsolvable && !has_digit(claim) && !trial->level->puzzle->script.has_answer)
+    return reject_moves(trial, replay);
+
+  status = solve(trial);
+  if (status) return status;
+  const pz_result *own = trial->own;
+  span answer = span_of(is_answered(own) ? own->answer : ""), moves;
+  bool is_own = is_answered(own) && is_like(claim, answer, false);
+  if (unsolvable && !is_own) return judge_unsolvable(trial);
+  bool lists_moves = is_answered(own) && find_own_moves(own, &moves);
+  if (lists_moves) {
+    struct replay framed = {0};
+    status = play(&framed, trial->level, unframed(claim, answer, moves));
+    bool is_better = !status && (is_solution(&framed) || framed.made >= replay->made);
+    pz_state_free(is_better ? replay->state : framed.state);
+    if (is_better) *replay = framed;
+    if (status) return status;
+  }
+  if (is_solution(replay) && (lists_moves || !is_own)) return judge_solution(trial, replay->cost);
+  bool is_figure = is_answered(own) ? !lists_moves && (is_number || is_like(claim, answer, true))
+                                    : !replay->made && has_digit(claim);
+  if (!is_own && !is_figure) return reject_moves(trial, replay);
+  judge_figure(trial, is_own);
+  return PZ_OK;
+}
+
+pz_status pz_verify(pz_case *level, const char *answer, size_t length,
+                    const pz_solve_options *options, const pz_verdict **verdict) {
+  if (verdict) *verdict = NULL;
+  if (!level) return PZ_ERROR_USAGE;
+  if (!verdict || !answer) return engine_refuse_null(engine_of(level), __func__);
+  memo *memo = memo_of(level);
+  if (!memo) return PZ_ERROR_MEMORY;
+  if (length == PZ_WHOLE_STRING) length = strlen(answer);
+  memo->verdict = (pz_verdict){.judgement = PZ_ANSWER_WRONG, .cost = -1, .shortest = -1};
+  text_clear(&memo->message);
+  text_clear(&memo->position);
+  trial trial = {level, memo, options, trimmed((span){answer, answer + length}),
+                 .words.memory = memo->memory};
+  replay replay = {0};
+  pz_status status = judge(&trial, &replay);
+  if (!status && (memo->message.failed || memo->position.failed))
+    status = fail_for_memory(&engine_of(level)->fault);
+  pz_state_free(replay.state);
+  pz_search_free(trial.search);
+  text_free(&trial.words);
+  memo->verdict.message = text_string(&memo->message);
+  if (!status) *verdict = &memo->verdict;
+  return status;
+}

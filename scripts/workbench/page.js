@@ -1,0 +1,149 @@
+// Fills the page from its data, and runs the replay. The address ends in #CASE or #CASE/MOVES.
+
+const byId = (id) => document.getElementById(id);
+const report = JSON.parse(byId("data").textContent);
+const MOST_SAMPLES = 40, PLAY_INTERVAL = 380;
+const replay = { level: null, board: null, mark: null, frame: 0, timer: null };
+
+const linesOf = (drawing) => drawing.replace(/\n$/, "").split("\n");
+const nameOf = (level) => `Case ${level.number}${level.title ? `: ${level.title}` : ""}`;
+
+function formatCount(digits) {
+  return digits.length > 15 ? `${digits[0]}.${digits.slice(1, 3)} × 10^${digits.length - 1}` : withCommas(digits);
+}
+
+function formatChance(chance) {
+  if (chance === 0 || chance >= 0.001) return `${+(100 * chance).toPrecision(3)}%`;
+  return `1 in ${chance > 1e-7 ? withCommas(Math.round(1 / chance)) : (1 / chance).toExponential(1).replace("+", "")}`;
+}
+
+function showFigures(level) {
+  const { figures } = level, within = report.within ? ` in ${withCommas(report.within)} moves` : "";
+  const rows = [
+    [level.optimal ? "Least cost" : "Cost, not proven least", level.cost, withCommas],
+    ["Solutions", level.count, formatCount],
+    ["Shortest solutions", level.count ? undefined : figures.shortest_solutions, formatCount],
+    ["States", figures.states, withCommas],
+    ["Dead ends", figures.dead_ends, withCommas],
+    [`Random play wins${within}`, figures.random_win, formatChance],
+    ["… at the least cost", figures.random_shortest, formatChance],
+  ];
+  byId("figures").replaceChildren();
+  for (const [label, value, format] of rows.filter((row) => row[1] !== undefined)) {
+    const tile = html("div", byId("figures"));
+    html("dt", tile, label);
+    html("dd", tile, format(value)).title = value;
+  }
+  const reasons = [...new Set(Object.values(figures.left_out))];
+  byId("omissions").textContent = reasons.length ? `Some figures are left out: ${reasons.join("; ")}.` : "";
+}
+
+function showAnalysis(level, style) {
+  const { figures, layers, graph } = level;
+  showFigures(level);
+  byId("depths").hidden = !layers.length;
+  byId("chart-note").textContent = figures.depth === undefined
+    ? "the first layers only" : `the farthest is ${withCommas(figures.depth)} from the start`;
+  drawChart(byId("chart"), layers);
+  byId("hardest").hidden = figures.hardest === undefined;
+  if (figures.hardest !== undefined) {
+    byId("hardest-note").textContent = `costs ${withCommas(figures.hardest_cost)}`;
+    new Board(byId("hardest-board"), style).show(linesOf(figures.hardest));
+  }
+  byId("space").hidden = !graph;
+  const route = level.frames.map((frame) => frame.node).filter((node) => node !== undefined);
+  replay.mark = graph && drawGraph(byId("graph"), graph, route, (node) =>
+    replay.board.show(node?.drawing ? linesOf(node.drawing) : level.frames[replay.frame].lines));
+}
+
+function showFrame(wanted) {
+  const { frames, moves } = replay.level, list = byId("moves");
+  replay.frame = Math.max(0, Math.min(wanted, frames.length - 1));
+  const frame = frames[replay.frame];
+  replay.board.show(frame.lines);
+  if (frame.node !== undefined) replay.mark?.(frame.node);
+  byId("slider").value = replay.frame;
+  byId("position").textContent = `${frame.made} / ${moves.length}`;
+  list.querySelector(".latest")?.classList.remove("latest");
+  const latest = list.children[replay.frame - 1];
+  latest?.classList.add("latest");
+  list.scrollTop = (latest?.offsetTop ?? 0) - list.clientHeight / 2;
+}
+
+function setPlaying(isPlaying) {
+  clearInterval(replay.timer);
+  byId("play").textContent = isPlaying ? "Pause" : "Play";
+  const isAtEnd = () => replay.frame === replay.level.frames.length - 1;
+  if (isPlaying && isAtEnd()) showFrame(0);
+  replay.timer = isPlaying && setInterval(() => {
+    showFrame(replay.frame + 1);
+    if (isAtEnd()) setPlaying(false);
+  }, PLAY_INTERVAL);
+}
+
+function seek(frame) {
+  setPlaying(false);
+  showFrame(frame);
+}
+
+function showCase(index) {
+  const level = report.cases[index];
+  if (!level) return;
+  const { frames, moves } = level, stride = Math.ceil(frames.length / MOST_SAMPLES);
+  frames.forEach((frame, at) => {
+    frame.lines = frame.lines.map((line, row) => (line === 0 ? frames[at - 1].lines[row] : line));
+  });
+  const samples = frames.filter((_, at) => at % stride === 0).map((frame) => frame.lines);
+  const style = new Style(samples, report.legend, level.drawn);
+  Object.assign(replay, { level, board: new Board(byId("board"), style) });
+  document.title = `${report.name} · ${nameOf(level)}`;
+  byId("cases").selectedIndex = index;
+  byId("title").textContent = nameOf(level);
+  byId("status").textContent = level.reason ?? level.status;
+  byId("status").className = level.status;
+  byId("controls").hidden = byId("keys").hidden = !moves.length;
+  byId("slider").max = frames.length - 1;
+  byId("moves").replaceChildren();
+  frames.slice(1).forEach((frame, at) => {
+    const skips = frame.made > frames[at].made + 1;
+    html("button", byId("moves"), `${skips ? "… " : ""}${moves[frame.made - 1]}`).onclick = () => seek(at + 1);
+  });
+  showAnalysis(level, style);
+  seek(0);
+}
+
+function followAddress() {
+  const [number, made] = location.hash.slice(1).split("/").map(Number);
+  showCase(Math.max(0, report.cases.findIndex((level) => level.number === number)));
+  if (made) seek(replay.level.frames.findLastIndex((frame) => frame.made <= made));
+}
+
+const KEYS = new Map([
+  ["ArrowLeft", () => seek(replay.frame - 1)],
+  ["ArrowRight", () => seek(replay.frame + 1)],
+  ["Home", () => seek(0)],
+  ["End", () => seek(Infinity)],
+  [" ", () => setPlaying(!replay.timer)],
+  ["[", () => showCase(byId("cases").selectedIndex - 1)],
+  ["]", () => showCase(byId("cases").selectedIndex + 1)],
+]);
+
+document.addEventListener("keydown", (event) => {
+  const isTaken = event.altKey || event.ctrlKey || event.metaKey ||
+    (event.key === " " && event.target instanceof HTMLSelectElement);
+  if (isTaken || !KEYS.has(event.key)) return;
+  event.preventDefault();
+  KEYS.get(event.key)();
+});
+byId("back").onclick = KEYS.get("ArrowLeft");
+byId("forward").onclick = KEYS.get("ArrowRight");
+byId("play").onclick = KEYS.get(" ");
+byId("slider").oninput = (event) => seek(Number(event.target.value));
+byId("cases").onchange = (event) => showCase(event.target.selectedIndex);
+window.addEventListener("hashchange", followAddress);
+
+byId("name").textContent = report.name;
+byId("about").textContent = report.about ?? "";
+for (const level of report.cases) html("option", byId("cases"), nameOf(level));
+byId("cases").hidden = report.cases.length < 2;
+followAddress();

@@ -1,0 +1,61 @@
+-- Two jugs and a tap: measure out an amount by filling, emptying and pouring.
+-- Change it into your own puzzle a piece at a time, and run `engine check` on it as you go.
+local field, read = require "puzzle.field", require "puzzle.read"
+
+-- Reads one case, such as "3 5 4". Bad input is reported with its line and column.
+---@param input Input
+local function read_case(input)
+  local first = input:integer(1, 1000, "the size of the first jug")
+  local second = input:integer(1, 1000, "the size of the second jug")
+  return { sizes = { first, second }, wanted = input:integer(0, 1000, "the amount to measure") }
+end
+
+-- Gives the rules for one case.
+---@param case { sizes: integer[], wanted: integer }
+---@return Rules
+local function setup(case)
+  local sizes, wanted = case.sizes, case.wanted
+  local FILL, EMPTY, POUR = { "fill-1", "fill-2" }, { "empty-1", "empty-2" }, { "pour-1", "pour-2" }
+  return {
+    -- What a position is made of, and where play begins.
+    state = { water = field.array(2, field.range(0, math.max(sizes[1], sizes[2]))) },
+    start = { water = { 0, 0 } },
+
+    goal = function(here) return here.water[1] == wanted or here.water[2] == wanted end,
+
+    -- Calls `move` once for each legal move. That gives a copy of `here`, to edit.
+    moves = function(here, move)
+      for jug = 1, 2 do
+        local held, other = here.water[jug], 3 - jug
+        local poured = math.min(held, sizes[other] - here.water[other])
+        if held < sizes[jug] then move(FILL[jug]).water[jug] = sizes[jug] end
+        if held > 0 then move(EMPTY[jug]).water[jug] = 0 end
+        if poured > 0 then
+          local there = move(POUR[jug])
+          there.water[jug], there.water[other] = held - poured, here.water[other] + poured
+        end
+      end
+    end,
+
+    -- Optional: a drawing, for `engine play` and `engine report`.
+    show = function(here)
+      local function jug(i) return ("o"):rep(here.water[i]) .. ("."):rep(sizes[i] - here.water[i]) end
+      return jug(1) .. "\n" .. jug(2)
+    end,
+  }
+end
+
+---@type Puzzle
+return {
+  name = "template",
+  about = "Two jugs and a tap: prints the fewest fills, emptyings and pours",
+  case = read.case(read_case),
+  setup = setup,
+  legend = { o = "disc" }, -- Optional: how `engine report` paints the drawing's symbols.
+  -- `engine check` runs these, and looks for mistakes in their positions.
+  examples = {
+    { input = "3 5 4", cost = 6 },
+    { input = "3 5 2", answer = "fill-2 pour-2" },
+    { input = "2 4 3", unsolvable = true },
+  },
+}
