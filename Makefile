@@ -33,7 +33,8 @@ LIBRARY_OBJECTS := $(call objects,$(LIBRARY_SOURCES) $(BUILD)/embedded.c)
 OVERRIDES := $(sort $(wildcard puzzles/native/*.c))
 COMMAND_OBJECTS := $(call objects,$(wildcard engine/cli/*.c) $(OVERRIDES) $(BUILD)/overrides.c)
 MODULE_OBJECTS := $(call objects,$(wildcard engine/lua/*.c))
-EMBEDDED := $(sort $(shell find scripts -type f)) engine/include/puzzle_rules.h
+EMBEDDED := $(sort $(shell find scripts -type f)) engine/include/puzzle_rules.h \
+  $(wildcard engine/native/runtime/*.h)
 
 .PHONY: all libraries help setup run install uninstall dist clean
 .DELETE_ON_ERROR:

@@ -80,6 +80,16 @@ void process_stop(process child) {
   while (waitpid((pid_t)child, NULL, 0) < 0 && errno == EINTR) continue;
 }
 
+const char *const *processor_flags(void) {
+  static const char *const FLAGS[] = {"-mbmi", "-mbmi2", "-mpopcnt", NULL};
+#ifdef __x86_64__
+  if (__builtin_cpu_supports("bmi") && __builtin_cpu_supports("bmi2") &&
+      __builtin_cpu_supports("popcnt"))
+    return FLAGS;
+#endif
+  return FLAGS + 3;
+}
+
 void *shared_object_open(const char *path, char *reason, size_t reason_size) {
   /* Without a slash, the system would search its library folders. */
   char explicit_path[PATH_MAX];

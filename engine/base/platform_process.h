@@ -22,6 +22,9 @@ process_state process_poll(process child);
 /* Ends a running process and those that it started. */
 void process_stop(process child);
 
+/* Flags that let a C compiler use this processor's bit instructions, up to a NULL. */
+const char *const *processor_flags(void);
+
 /* ---- Shared objects ---- */
 
 /* NULL on failure, with the system's reason in `reason`. */

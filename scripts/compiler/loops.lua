@@ -1,0 +1,295 @@
+-- The two `for` loops. Those over `ipairs`, `pairs` and `bits.each` become plain C loops.
+local types = require "compiler.types"
+
+---@class compiler.Walk
+local Walk = require "compiler.walk"
+
+---@param body compiler.Node[]
+---@return boolean # Whether it has a loop of its own.
+local function has_loop(body)
+  for _, node in ipairs(body) do
+    if node.body and node.kind ~= "do" or has_loop(node.body or node.otherwise or {}) then
+      return true
+    end
+    for _, branch in ipairs(node) do
+      if has_loop(branch.body) then return true end
+    end
+  end
+  return false
+end
+
+---@param node compiler.Node
+---@param values compiler.Values
+function Walk:iteration(node, values)
+  for place, variable in ipairs(node.variables or { node.variable }) do
+    self:declare(variable, values[place] or Walk.NIL)
+  end
+  self:statements(node.body)
+end
+
+---@param node compiler.Node
+---@param first compiler.Value
+---@param last compiler.Value
+---@param step compiler.Value
+function Walk:integer_loop(node, first, last, step)
+  local at, sign = self:fresh "at", step.constant and (step.constant > 0 and "<=" or ">=")
+  local enters = sign and ("%s %s %s"):format(first.code, sign, last.code)
+    or ("(%s > 0 ? %s <= %s : %s >= %s)"):format(
+      step.code,
+      first.code,
+      last.code,
+      first.code,
+      last.code
+    )
+  local header = ("for (integer %s = %s;; %s += %s)"):format(at, first.code, at, step.code)
+  local span = first.constant and last.constant and math.abs(last.constant + 0.0 - first.constant)
+  local short = span and span <= 64 and not has_loop(node.body)
+  self:branch(self:value(types.BOOLEAN, "%s", enters), function()
+    if short then self:spend(("%d"):format(span + 1)) end
+    self:loop(node, header, false, function()
+      if not short then self:spend() end
+      self.reachable = self:block(
+        "",
+        function() self:iteration(node, { self:value(types.INTEGER, at) }) end
+      )
+      local unit = step.constant == 1 or step.constant == -1
+      local done = unit and ("%s == %s"):format(at, last.code)
+        or ("!loop_goes_on(%s, %s, %s)"):format(at, last.code, step.code)
+      self:exit(node, self:value(types.BOOLEAN, "%s", done))
+    end)
+  end)
+end
+
+---@param node compiler.Node
+---@param first string
+---@param last string
+---@param step string
+function Walk:float_loop(node, first, last, step)
+  local at = self:fresh "at"
+  self:check(
+    "%s != 0 && %s == %s && %s == %s && %s == %s",
+    step,
+    step,
+    step,
+    first,
+    first,
+    last,
+    last
+  )
+  local goes_on = ("%s > 0 ? %s <= %s : %s >= %s"):format(step, at, last, at, last)
+  self:loop(
+    node,
+    ("for (double %s = %s; %s; %s += %s)"):format(at, first, goes_on, at, step),
+    true,
+    function()
+      self:spend()
+      self:iteration(node, { self:value(types.FLOAT, at) })
+    end
+  )
+end
+
+---@param node compiler.Node
+function Walk:numeric_for(node)
+  local function bound(part) return self:hold(self:number(self:expression(part, "strict")), "bound") end
+  local first, last = bound(node.first), bound(node.last)
+  local step = node.step and bound(node.step) or self:constant(1)
+  if step.constant == 0 then self:fail() end
+  self:by_subtype({ first, step }, function(from, by)
+    if not by.constant then self:check("%s != 0", by.code) end
+    if types.is(last.type, "integer") then
+      self:integer_loop(node, from, last, by)
+    else
+      local limit = self:temporary(types.INTEGER, "bound")
+      local runs =
+        self:value(types.BOOLEAN, "loop_limit(%s, %s, &%s)", self:box(last), by.code, limit.code)
+      self:branch(runs, function() self:integer_loop(node, from, limit, by) end)
+    end
+    return Walk.NIL
+  end, function(from, by)
+    self:float_loop(node, from, self:float(last), by)
+    return Walk.NIL
+  end)
+end
+
+---Each takes the loop, and the second value of its header.
+---@type table<string, fun(self: compiler.Walk, node: compiler.Node, subject: compiler.Value)>
+local LOOPS = {}
+
+---@param node compiler.Node
+---@param list compiler.Value
+function Walk:array_loop(node, list)
+  local atom, at = list.type[1], self:fresh "at"
+  local count = self:hold(self:list_length(list), "count")
+  self:spend(count.code)
+  self:loop(
+    node,
+    ("for (integer %s = 1; %s <= %s; %s++)"):format(at, at, count.code, at),
+    true,
+    function()
+      self:iteration(
+        node,
+        { self:value(types.INTEGER, at), self:element(list, atom.field, atom.class, at) }
+      )
+    end
+  )
+  self:words(list)
+end
+
+---@param node compiler.Node
+---@param holder compiler.Value A table that never changes.
+function Walk:sequence_loop(node, holder)
+  local at, slot, items = self:fresh "at", self:part(holder, "items")
+  self:forbid(self:shape(holder), "items")
+  local count = self:temporary(types.INTEGER, "count", items .. ".count")
+  self:spend(count.code)
+  self:loop(
+    node,
+    ("for (integer %s = 1; %s <= %s; %s++)"):format(at, at, count.code, at),
+    true,
+    function()
+      local place = ("[%s - %s.first]"):format(at, items)
+      local bits = self:keeps(holder) == "0" and "0" or items .. ".items" .. place
+      local item = #slot.type == 1 and self:from_bits(slot.type, bits)
+        or self:unbox(slot.type, ("BOX(%s.tags%s, %s)"):format(items, place, bits))
+      self:iteration(node, { self:value(types.INTEGER, at), item })
+    end
+  )
+end
+
+function LOOPS.ipairs_step(self, node, subject)
+  self:dispatch(subject, "table list", function(holder, atom)
+    if atom.class == "SET" then
+      self:refuse("it walks a set with `ipairs`", "use `pairs`, which gives its members")
+    elseif atom.kind == "list" then
+      self:array_loop(node, holder)
+    elseif not Walk.changes(self:shape(holder)) then
+      self:sequence_loop(node, holder)
+    else
+      local at = self:value(types.INTEGER, self:fresh "at")
+      self:loop(node, ("for (integer %s = 1;; %s++)"):format(at.code, at.code), false, function()
+        local item = self:get_item(holder, at, "tested")
+        self:exit(node, self:equal(item, Walk.NIL))
+        self:spend()
+        self:iteration(node, { at, self:assume(item, types.without(item.type, "nil")) })
+      end)
+    end
+  end)
+end
+
+---@param node compiler.Node
+---@param set compiler.Value
+function Walk:set_loop(node, set)
+  local atom, walk = set.type[1], self:fresh "walk"
+  self:line("members %s = {0};", walk)
+  self:loop(node, "for (;;)", false, function()
+    local more = ("next_member(&%s, %s, %s, %s)"):format(
+      walk,
+      self:words(set),
+      self:layout(atom.field),
+      atom.role ~= "current"
+    )
+    self:exit(node, self:value(types.BOOLEAN, "!%s", more))
+    self:spend()
+    self:iteration(node, { self:value(types.INTEGER, "%s.member", walk), self:constant(true) })
+  end)
+end
+
+---The sandbox's `pairs` goes through the keys in order, so this can do the same.
+---@param node compiler.Node
+---@param holder compiler.Value
+function Walk:table_loop(node, holder)
+  local shape, at = self:shape(holder), self:fresh "entry"
+  types.learn(shape, "walked")
+  self:forbid(shape, "__pairs")
+  local keys = self:use_key(holder, self:constant "")
+  if #types.without(keys.type, "string true false") > 0 then
+    self:refuse(
+      "it uses `pairs` on keys that have no order",
+      "keep such things in a list, and use `ipairs`"
+    )
+  end
+  local items, table = self:part(holder, "items")
+  local key_type = types.join(#items.type > 0 and types.INTEGER or types.NEVER, keys.type)
+  local type = types.join(items.type, self:part(holder, "keyed").type)
+  local changes = Walk.changes(shape)
+  self:line(
+    "const entry *%s = %s;",
+    at,
+    changes and ("sorted_keys(c->heap, &%s)"):format(table) or table .. ".sorted"
+  )
+  if changes then self:check("%s", at) end
+  self:loop(node, ("for (; %s->key.tag != TAG_NIL; %s++)"):format(at, at), true, function()
+    local item = changes and self:fresh "item" or at .. "->value"
+    self:spend()
+    if changes then
+      self:line("value %s = get_any(c, &%s, %s->key, %s);", item, table, at, self:keeps(holder))
+      self:line("if (%s.tag == TAG_NIL) continue;", item)
+    end
+    self:iteration(node, { self:unbox(key_type, at .. "->key"), self:unbox(type, item) })
+  end)
+end
+
+function LOOPS.pairs_step(self, node, subject)
+  self:dispatch(subject, "table list", function(holder, atom)
+    if atom.kind == "table" then return self:table_loop(node, holder) end
+    if atom.class == "SET" then return self:set_loop(node, holder) end
+    return self:array_loop(node, holder)
+  end)
+end
+
+---@param node compiler.Node
+---@param mask compiler.Value
+---@param previous compiler.Value
+function Walk:bit_loop(node, mask, previous)
+  local rest = self:fresh "rest"
+  local start = ("%s & shift_left(-1, ADD(%s, 1))"):format(
+    self:integer(mask).code,
+    self:narrow(previous, "integer").code
+  )
+  if has_loop(node.body) then self:spend "64" end
+  self:loop(
+    node,
+    ("for (integer %s = %s; %s; %s &= SUB(%s, 1))"):format(rest, start, rest, rest, rest),
+    true,
+    function() self:iteration(node, { self:value(types.INTEGER, "first_bit(%s)", rest) }) end
+  )
+end
+
+---@param node compiler.Node
+function Walk:generic_for(node)
+  local header = self:list(node.values, 4, function() return nil end)
+  local iterator, subject = self:hold(header[1] or Walk.NIL), self:hold(header[2] or Walk.NIL)
+  local start = self:hold(header[3] or Walk.NIL)
+  self.node = node
+  self:narrow(header[4] or Walk.NIL, "nil false")
+  if not self.reachable then return end
+  local name = #iterator.type == 1 and self:library_name(iterator.type[1])
+  if name == "bits.next_bit" then return self:bit_loop(node, subject, start) end
+  if LOOPS[name] then
+    self:check("%s", self:equal(start, name == "ipairs_step" and self:constant(0) or Walk.NIL).code)
+    return LOOPS[name](self, node, subject)
+  end
+  local slot = Walk.slot(self.instance, node)
+  self:flow(slot, start)
+  local control = self:temporary(slot.type, "control", self:convert(start, slot.type))
+  self:loop(node, "for (;;)", false, function()
+    self:spend()
+    local values = self:apply(
+      iterator,
+      { subject, control },
+      { node = node, wanted = #node.variables }
+    )
+    local first = self:hold(values[1] or Walk.NIL)
+    self:exit(node, self:equal(first, Walk.NIL))
+    values[1] = self:assume(first, types.without(first.type, "nil"))
+    self:check_lifetime { type = types.only(first.type, "local"), code = "" }
+    for place = 2, #node.variables do
+      values[place] = self:hold(values[place] or Walk.NIL)
+    end
+    self:flow(slot, values[1])
+    if self.program:form(slot.type).c then
+      self:line("%s = %s;", control.code, self:convert(values[1], slot.type))
+    end
+    self:iteration(node, values)
+  end)
+end

@@ -1,0 +1,232 @@
+-- Library functions that are simplest to give as Lua. The compiler translates these where a hook
+-- needs them, having checked their arguments; they never run as they are. They may use no upvalue,
+-- and a global stands for the standard function of that name. An error leaves the state to Lua.
+local prelude = {}
+
+---@param list any[]
+---@param item any
+function prelude.append(list, item) list[#list + 1] = item end
+
+---@param list any[]
+---@param place integer
+---@param item any
+function prelude.insert(list, place, item)
+  local length = #list
+  assert(place >= 1 and place <= length + 1)
+  for at = length, place, -1 do
+    list[at + 1] = list[at]
+  end
+  list[place] = item
+end
+
+---@param list any[]
+---@return any
+function prelude.pop(list)
+  local length = #list
+  local item = list[length]
+  list[length] = nil
+  return item
+end
+
+---@param list any[]
+---@param place integer
+---@return any
+function prelude.remove(list, place)
+  local length, item = #list, list[place]
+  assert(place == length or place >= 1 and place <= length + 1)
+  while place < length do
+    list[place], place = list[place + 1], place + 1
+  end
+  list[place] = nil
+  return item
+end
+
+---The sandbox's merge sort, comparison for comparison.
+---@param list any[]
+---@param precedes function?
+function prelude.sort(list, precedes)
+  local count, from, to, run = #list, {}, {}, 1
+  for at = 1, count do
+    from[at] = list[at]
+  end
+  while run < count do
+    for low = 1, count, 2 * run do
+      local left, middle = low, low + run <= count and low + run or count + 1
+      local right, last = middle, low + 2 * run <= count and low + 2 * run - 1 or count
+      for at = low, last do
+        local take_right = left == middle
+        if left < middle and right <= last then
+          if precedes then
+            take_right = not not precedes(from[right], from[left])
+          else
+            take_right = from[right] < from[left]
+          end
+        end
+        if take_right then
+          to[at], right = from[right], right + 1
+        else
+          to[at], left = from[left], left + 1
+        end
+      end
+    end
+    from, to, run = to, from, 2 * run
+  end
+  for at = 1, count do
+    list[at] = from[at]
+  end
+end
+
+---@param from any[]
+---@param first integer
+---@param last integer
+---@param at integer
+---@param to any[]
+---@return any[]
+function prelude.move(from, first, last, at, to)
+  local limit = 1 << 19
+  assert(
+    first > -limit
+      and first < limit
+      and last > -limit
+      and last < limit
+      and at > -limit
+      and at < limit
+  )
+  if at > first then
+    for offset = last - first, 0, -1 do
+      to[at + offset] = from[first + offset]
+    end
+  else
+    for offset = 0, last - first do
+      to[at + offset] = from[first + offset]
+    end
+  end
+  return to
+end
+
+---`{ table.unpack(list) }`.
+---@param list any[]
+---@return any[]
+function prelude.copy(list)
+  local copy = {}
+  assert(#list < 100000)
+  for at = 1, #list do
+    copy[at] = list[at]
+  end
+  return copy
+end
+
+---`math.min(table.unpack(list))`.
+---@param list number[]
+---@return number
+function prelude.min(list)
+  local best = list[1] * 1
+  assert(#list > 0 and #list < 100000)
+  for at = 2, #list do
+    if list[at] < best then best = list[at] * 1 end
+  end
+  return best
+end
+
+---@param list number[]
+---@return number
+function prelude.max(list)
+  local best = list[1] * 1
+  assert(#list > 0 and #list < 100000)
+  for at = 2, #list do
+    if list[at] > best then best = list[at] * 1 end
+  end
+  return best
+end
+
+---@param list any[]
+---@param separator string?
+---@param first integer
+---@param last integer
+---@return string
+function prelude.concat(list, separator, first, last)
+  local text = ""
+  for at = first, last do
+    text = text .. (at > first and separator or "") .. list[at]
+  end
+  return text
+end
+
+---@param text string
+---@param count integer
+---@param separator string?
+---@return string
+function prelude.rep(text, count, separator)
+  local repeated = ""
+  assert(count < 10000)
+  for at = 1, count do
+    repeated = repeated .. (at > 1 and separator or "") .. text
+  end
+  return repeated
+end
+
+---@param text string
+---@return string
+function prelude.reverse(text)
+  local reversed = ""
+  for at = #text, 1, -1 do
+    reversed = reversed .. string.sub(text, at, at)
+  end
+  return reversed
+end
+
+---@param text string
+---@param low integer
+---@param high integer
+---@param shift integer
+---@return string
+function prelude.change_case(text, low, high, shift)
+  local changed = ""
+  for at = 1, #text do
+    local byte = string.byte(text, at)
+    assert(byte < 128) -- The rest depend on the locale.
+    changed = changed .. string.char(byte >= low and byte <= high and byte + shift or byte)
+  end
+  return changed
+end
+
+---@param text string
+---@param wanted string
+---@param from integer
+---@return integer?
+---@return integer?
+function prelude.find(text, wanted, from)
+  from = from > 0 and from or (from == 0 or from < -#text) and 1 or #text + from + 1
+  for at = from, #text - #wanted + 1 do
+    if string.sub(text, at, at + #wanted - 1) == wanted then return at, at + #wanted - 1 end
+  end
+  return nil
+end
+
+---`there.field = source`, for an array.
+---@param array any[]
+---@param source any[]
+function prelude.assign_array(array, source)
+  assert(#source == #array)
+  for at = 1, #array do
+    array[at] = source[at]
+  end
+end
+
+---The same for a set, from another, a list of members or a table that maps them to booleans.
+---@param set table<integer, boolean>
+---@param source table
+function prelude.assign_set(set, source)
+  local members = {}
+  for key, value in pairs(source) do
+    if value then members[#members + 1] = value == true and key or value end
+  end
+  for member in pairs(set) do
+    set[member] = false
+  end
+  for _, member in ipairs(members) do
+    set[member] = true
+  end
+end
+
+return prelude
