@@ -148,14 +148,13 @@ RARE PURE int order_exactly(integer a, double b) {
   return b > (double)whole ? -1 : b < (double)whole;
 }
 
-#define DEFINE_COMPARISON(name, operator)                                                          \
+#define DEFINE_COMPARISON(name, IS)                                                                \
   INLINE bool name(value a, value b) {                                                             \
-    if (a.tag == TAG_INTEGER && b.tag == TAG_INTEGER) return a.bits operator b.bits;               \
+    if (a.tag == TAG_INTEGER && b.tag == TAG_INTEGER) return a.bits IS b.bits;                     \
     integer whole = a.tag == TAG_INTEGER ? a.bits : b.tag == TAG_INTEGER ? b.bits : 0;             \
-    if (LIKELY((natural)whole + (1ULL << 53) <= 1ULL << 54))                                       \
-      return to_float(a) operator to_float(b);                                                     \
+    if (LIKELY((natural)whole + (1ULL << 53) <= 1ULL << 54)) return to_float(a) IS to_float(b);    \
     int order = order_exactly(whole, bits_float(a.tag == TAG_INTEGER ? b.bits : a.bits));          \
-    return order != 2 && (a.tag == TAG_INTEGER ? order : -order) operator0;                        \
+    return order != 2 && (a.tag == TAG_INTEGER ? order : -order) IS 0;                             \
   }
 DEFINE_COMPARISON(is_less, <)
 DEFINE_COMPARISON(is_at_most, <=)
