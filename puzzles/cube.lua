@@ -106,6 +106,14 @@ return {
   case = read.case(read_scramble),
   shared = true,
   setup = setup,
+  legend = {
+    U = "#f4f4f0",
+    D = "#f5cf2e",
+    F = "#22a55b",
+    B = "#2f66d9",
+    R = "#d93a3a",
+    L = "#f58a1f",
+  },
   answer = function(result) return table.concat(result.moves or { "unsolvable" }, " ") end,
   examples = { { input = "R U2 F'", answer = "F U2 R'" }, { input = "R L'", cost = 0 } },
 }

@@ -43,6 +43,7 @@ return {
   case = read.case(read.permutation(9, 0, "xX_"), { counted = true }),
   shared = true,
   setup = setup,
+  legend = { x = "floor" },
   propose = function(random)
     return table.concat(list.shuffle({ 1, 2, 3, 4, 5, 6, 7, 8, "x" }, random), " ")
   end,

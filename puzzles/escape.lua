@@ -55,6 +55,7 @@ return {
   about = "A maze with keys and doors: prints the fewest steps to the exit, or -1",
   case = read.case(read_case),
   setup = setup,
+  legend = { ["*"] = "wall", ["@"] = "player", ["^"] = "target" },
   answer = function(result) return result.cost or -1 end,
   propose = function(random)
     local rows = grid.scatter(random, 9, 12, ".", "@^abcAABBCC" .. ("*"):rep(random(25, 38)))

@@ -23,6 +23,7 @@ local function setup(rows)
       local row, column = matrix:place(here.cell)
       return math.max(matrix.rows - row, matrix.columns - column)
     end,
+    max_cost = cells:byte(first) ~= OPEN and -1 or nil, -- No path from a blocked corner counts.
     unsolvable = cells:byte(first) ~= OPEN or cells:byte(last) ~= OPEN,
     reversible = true,
     show = function(here) return matrix:draw { [here.cell] = "@" } end,
@@ -35,6 +36,7 @@ return {
   about = "A grid of 0 and 1: prints the cells on a shortest path of zeros, or -1",
   case = read.grid { symbols = "01", limit = 20000 },
   setup = setup,
+  legend = { ["0"] = "floor", ["1"] = "wall", ["@"] = "player" },
   answer = function(result) return result.solved and result.cost + 1 or -1 end,
   examples = {
     { input = "[[0,1],[1,0]]", answer = "2" },

@@ -35,7 +35,8 @@ local function setup(case)
     start = { open = bits.first(size) - 1, cell = 0, step = 1 },
     goal = { step = size },
     count = true,
-    unsolvable = function(here) return allowed[here.step] & 1 << here.cell == 0 end,
+    max_cost = allowed[1] & 1 == 0 and -1 or nil, -- The start itself may break the schedule.
+    unsolvable = allowed[1] & 1 == 0,
     moves = function(here, move)
       local open = here.open
       local west, east, north, south = sides(open)
@@ -70,6 +71,7 @@ return {
   about = "Robots on Ice: counts the tours of a board that meet three checkpoints on time",
   case = read.case(read_case, { ending = "0 0" }),
   setup = setup,
+  legend = { ["@"] = "player" },
   answer = function(result) return ("Case %d: %s"):format(result.number, result.count) end,
   examples = {
     { input = "3 6  2 1 2 4 0 4", count = 2 },

@@ -47,6 +47,7 @@ return {
   about = "Rearrange a row of stones two at a time: prints the fewest moves, or -1",
   case = read.case(read_case),
   setup = setup,
+  legend = { B = "disc #30343f", W = "disc #fbfaf4" },
   answer = function(result) return result.cost or -1 end,
   examples = {
     { input = "6 BWBWBW WWWBBB", cost = 4 },

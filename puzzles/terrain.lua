@@ -77,6 +77,7 @@ local function setup(route)
       local rows, columns = map:apart(here.cell, goal)
       return math.min(rows, columns) * DIAGONAL + math.abs(rows - columns) * STRAIGHT
     end,
+    max_cost = medium == BLOCKED and -1 or nil, -- No route from inside an obstacle counts.
     unsolvable = medium == BLOCKED or not open(goal),
     reversible = true,
     show = function(here) return map:draw { [goal] = "^", [here.cell] = "*" } end,
@@ -95,7 +96,7 @@ return {
   answer = function(result)
     return result.solved and ("%.6f"):format(result.cost / STRAIGHT) or "unsolvable"
   end,
-  legend = grid.legend { wall = "@OT", floor = "G", player = "*", target = "^" },
+  legend = grid.legend { wall = "@OT", floor = "GSW", ["#9cc3f0"] = "W", player = "*", target = "^" },
   examples = {
     { input = "0 room.map 4 2 0 0 1 1 1.41421356", options = ROOM, answer = "1.414214" },
     { input = "0 room.map 4 2 0 0 3 0 0", options = ROOM, unsolvable = true },

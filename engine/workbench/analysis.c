@@ -175,8 +175,10 @@ static pz_status count_solutions(survey *survey, const graph *graph, effort *eff
 static pz_status read_graph(survey *survey, const graph *graph, effort *effort, uint64_t within) {
   const problem *problem = effort->level->problem;
   pz_analysis *figures = &survey->figures;
-  uint32_t hardest = read_distances(figures, graph, problem->max_cost);
-  pz_status status = PZ_OK;
+  bool hopeless;
+  pz_status status = effort_screen(effort, graph_state(graph, 0), &hopeless);
+  if (status) return status;
+  uint32_t hardest = read_distances(figures, graph, hopeless ? -1 : problem->max_cost);
   if (hardest != NO_STATE) status = draw_hardest(survey, graph_state(graph, hardest), effort);
   if (figures->cost < 0) {
     figures->shortest_solutions = "0";

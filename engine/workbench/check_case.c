@@ -54,7 +54,7 @@ static pz_status run_tests(inspection *inspection, const pz_case *host, double u
       {"steps", test_steps, defined[HOOK_STEPS], false},
       {history_kind(host), test_history, agree, false},
       {"override", test_override, agree && has_override, false},
-      {"reversible", test_reversible, problem->reversible, false},
+      {"reversible", test_reversible, problem->reversible && problem->max_cost >= 0, false},
       {"unsolvable", test_unsolvable, defined[HOOK_UNSOLVABLE] || problem->hopeless, false},
       {"pieces", test_pieces, problem->pieces.field != NULL, false},
       {"symmetries", test_symmetries, problem->symmetry_count > 0, false},

@@ -81,6 +81,8 @@ pz_status test_unsolvable(inspection *inspection, uint32_t state) {
   if (!unsolvable) return status;
   text_add_string(&inspection->message, "`unsolvable` is true");
   add_contradiction(&inspection->message, cost, graph_is_goal(&inspection->graph, state));
+  if (!state)
+    text_add_string(&inspection->message, "; to rule a whole case out, set `max_cost` to -1");
   return PZ_OK;
 }
 

@@ -98,14 +98,6 @@ static bool shares_graph(const problem *problem) {
   return problem->shared && problem->reversible && !problem->defined[HOOK_PRUNE];
 }
 
-static pz_status is_hopeless(effort *effort, bool *hopeless) {
-  const int64_t *unsolvable = NULL;
-  pz_status status =
-      runner_ask(effort->runner, HOOK_UNSOLVABLE, effort->level->start, 1, &unsolvable);
-  *hopeless = !status && (*unsolvable || effort->level->problem->hopeless);
-  return status;
-}
-
 /* Makes the hand's graph that of the case. *start is NO_STATE if it has too many states. */
 static pz_status map_case(ascent *ascent, effort *effort, uint32_t *start) {
   climber *climber = ascent->climber;
@@ -187,7 +179,7 @@ static pz_status search(ascent *ascent, pz_case *level, bool *is_mapped, int64_t
   bool hopeless = false;
   *cost = -1;
   pz_status status = effort_spend(&effort, 0);
-  if (!status) status = is_hopeless(&effort, &hopeless);
+  if (!status) status = effort_screen(&effort, level->start, &hopeless);
   if (!status && !hopeless) status = map_case(ascent, &effort, &start);
   *is_mapped = !status && start != NO_STATE;
   if (*is_mapped)

@@ -55,6 +55,13 @@ pz_status effort_spend(effort *effort, uint64_t expanded) {
               stop_reason(outcome, PZ_LIMIT_TIME));
 }
 
+pz_status effort_screen(effort *effort, const pz_word *state, bool *hopeless) {
+  const int64_t *unsolvable = NULL;
+  pz_status status = runner_ask(effort->runner, HOOK_UNSOLVABLE, state, 1, &unsolvable);
+  *hopeless = !status && (*unsolvable || effort->level->problem->hopeless);
+  return status;
+}
+
 pz_status effort_solve(effort *effort, solver *solver, uint64_t node_limit) {
   allowance allowance = {.alarm = effort->runner->alarm, .node_limit = node_limit, .threads = 1};
   pz_status status;

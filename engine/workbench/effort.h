@@ -31,6 +31,9 @@ static inline bool effort_is_paused(const effort *effort) {
   return effort->pause_at > 0 && clock_seconds() >= effort->pause_at;
 }
 
+/* Whether the puzzle calls this position unsolvable outright. */
+pz_status effort_screen(effort *effort, const pz_word *state, bool *hopeless);
+
 /* Runs the solver until it has an outcome, or the effort is paused. */
 pz_status effort_solve(effort *effort, solver *solver, uint64_t node_limit);
 

@@ -294,12 +294,11 @@ static pz_status advise(descent descent, effort *effort) {
 
 /* Gives the puzzle its chance to call the position unsolvable at once. */
 static pz_status screen(hints *hints, effort *effort) {
-  const int64_t *unsolvable = NULL;
-  pz_status status = runner_ask(effort->runner, HOOK_UNSOLVABLE, settled_of(hints), 1, &unsolvable);
-  if (status) return status;
-  hints->screened = true;
-  if (*unsolvable || hints->level->problem->hopeless) hints->advice.outcome = PZ_UNSOLVABLE;
-  return PZ_OK;
+  bool hopeless;
+  pz_status status = effort_screen(effort, settled_of(hints), &hopeless);
+  hints->screened = !status && !hopeless;
+  if (hopeless) hints->advice.outcome = PZ_UNSOLVABLE;
+  return status;
 }
 
 static pz_status advance(hints *hints, effort *effort) {

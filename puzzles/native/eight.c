@@ -66,6 +66,6 @@ static const void *bind(pz_binding *binding, pz_hooks *hooks) {
 PZ_EXPORT_RULES const pz_rules PZ_RULES_NAME = {
     .version = PZ_RULES_VERSION,
     .puzzle = "eight",
-    .fingerprint = "9fc7c2852de32bee",
+    .fingerprint = "15d18447217f228f",
     .bind = bind,
 };

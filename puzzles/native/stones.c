@@ -41,6 +41,6 @@ static const void *bind(pz_binding *binding, pz_hooks *hooks) {
 PZ_EXPORT_RULES const pz_rules PZ_RULES_NAME = {
     .version = PZ_RULES_VERSION,
     .puzzle = "stones",
-    .fingerprint = "bf919e0b72a24c14",
+    .fingerprint = "d2f216f71f657ec2",
     .bind = bind,
 };

@@ -110,9 +110,14 @@ class Style {
     return this.roles.get(symbol)?.split(" ") ?? [];
   }
 
+  colourOf(symbol) {
+    return this.rolesOf(symbol).find((role) => /^#[0-9a-f]{6}$/i.test(role));
+  }
+
   isPiece(symbol) {
     const roles = this.rolesOf(symbol);
-    return roles.length ? roles.some((role) => !GROUND_ROLES.includes(role)) : symbol !== " ";
+    if (roles.some((role) => Object.hasOwn(ROLE_COLOURS, role))) return true;
+    return symbol !== " " && !roles.some((role) => GROUND_ROLES.includes(role));
   }
 
   piecesOf(rows) {
@@ -127,10 +132,11 @@ class Style {
     const name = this.byShape ? piece.shape : piece.symbol.toLowerCase();
     if (!role && !this.kinds.includes(name)) this.kinds.push(name);
     const isHome = role === "box" && this.rolesOf(piece.symbol).includes("target");
-    const label = this.byShape || (role && role !== "hero") ? "" : piece.symbol;
-    const colour = isHome ? "var(--goal)"
-      : ROLE_COLOURS[role] ?? PALETTE[this.kinds.indexOf(name) % PALETTE.length];
-    return { role, label, colour, kind: [role, label, piece.shape].join("|") };
+    const chosen = this.colourOf(piece.symbol);
+    const label = this.byShape || chosen || (role && role !== "hero") ? "" : piece.symbol;
+    const colour = chosen ?? (isHome ? "var(--goal)" : ROLE_COLOURS[role]) ??
+      PALETTE[this.kinds.indexOf(name) % PALETTE.length];
+    return { role, label, colour, kind: [role, label, chosen, piece.shape].join("|") };
   }
 }
 
@@ -145,17 +151,25 @@ function markOutside(rows, style) {
 }
 
 function paintGround(rows, style, layer) {
-  const paths = { floor: "", wall: "", target: "" };
-  const isTiled = style.width * style.height <= 4096;
+  const paths = new Map(), isTiled = style.width * style.height <= 4096;
+  const add = (role, colour, outline) => {
+    const key = `${role} ${colour ?? ""}`;
+    paths.set(key, (paths.get(key) ?? "") + outline);
+  };
+  add("floor", null, isTiled ? "" : `M0 0h${style.width}v${style.height}H0z`);
   rows.forEach((row, y) => row.forEach((symbol, x) => {
-    const roles = style.rolesOf(symbol);
+    const roles = style.rolesOf(symbol), colour = style.isPiece(symbol) ? null : style.colourOf(symbol);
     if (symbol === null || (symbol === " " && !roles.length)) return;
-    if (roles.includes("wall")) paths.wall += `M${x} ${y}h1v1h-1z`;
-    else if (isTiled) paths.floor += `M${x + 0.03} ${y + 0.03}h.94v.94h-.94z`;
-    if (roles.includes("target")) paths.target += `M${x + 0.28} ${y + 0.5}a.22 .22 0 1 0 .44 0a.22 .22 0 1 0-.44 0`;
+    if (roles.includes("wall")) add("wall", colour, `M${x} ${y}h1v1h-1z`);
+    else if (isTiled || colour) add("floor", colour, `M${x + 0.03} ${y + 0.03}h.94v.94h-.94z`);
+    if (roles.includes("target"))
+      add("target", null, `M${x + 0.28} ${y + 0.5}a.22 .22 0 1 0 .44 0a.22 .22 0 1 0-.44 0`);
   }));
-  if (!isTiled) paths.floor = `M0 0h${style.width}v${style.height}H0z`;
-  layer.replaceChildren(...Object.entries(paths).map(([role, d]) => svg("path", { class: role, d })));
+  layer.replaceChildren();
+  for (const [key, d] of [...paths].sort()) {
+    const [role, colour] = key.split(" ");
+    svg("path", { class: role, d }, layer).style.fill = colour;
+  }
 }
 
 function paintPiece(piece, { role, label }) {

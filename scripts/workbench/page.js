@@ -32,7 +32,9 @@ function showFigures(level) {
   for (const [label, value, format] of rows.filter((row) => row[1] !== undefined)) {
     const tile = html("div", byId("figures"));
     html("dt", tile, label);
-    html("dd", tile, format(value)).title = value;
+    const figure = html("dd", tile, format(value));
+    figure.title = value;
+    figure.classList.toggle("long", figure.textContent.length > 11);
   }
   const reasons = [...new Set(Object.values(figures.left_out))];
   byId("omissions").textContent = reasons.length ? `Some figures are left out: ${reasons.join("; ")}.` : "";
@@ -86,7 +88,7 @@ function seek(frame) {
   showFrame(frame);
 }
 
-function showCase(index) {
+function showCase(index, made = 0) {
   const level = report.cases[index];
   if (!level) return;
   const { frames, moves } = level, stride = Math.ceil(frames.length / MOST_SAMPLES);
@@ -94,6 +96,7 @@ function showCase(index) {
     frame.lines = frame.lines.map((line, row) => (line === 0 ? frames[at - 1].lines[row] : line));
   });
   const samples = frames.filter((_, at) => at % stride === 0).map((frame) => frame.lines);
+  if (level.figures.hardest) samples.push(linesOf(level.figures.hardest));
   const style = new Style(samples, report.legend, level.drawn);
   Object.assign(replay, { level, board: new Board(byId("board"), style) });
   document.title = `${report.name} · ${nameOf(level)}`;
@@ -109,13 +112,12 @@ function showCase(index) {
     html("button", byId("moves"), `${skips ? "… " : ""}${moves[frame.made - 1]}`).onclick = () => seek(at + 1);
   });
   showAnalysis(level, style);
-  seek(0);
+  seek(frames.findLastIndex((frame) => frame.made <= made));
 }
 
 function followAddress() {
   const [number, made] = location.hash.slice(1).split("/").map(Number);
-  showCase(Math.max(0, report.cases.findIndex((level) => level.number === number)));
-  if (made) seek(replay.level.frames.findLastIndex((frame) => frame.made <= made));
+  showCase(Math.max(0, report.cases.findIndex((level) => level.number === number)), made || 0);
 }
 
 const KEYS = new Map([
