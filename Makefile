@@ -43,7 +43,7 @@ ifneq ($(filter setup clean,$(MAKECMDGOALS)),)
 endif
 
 all: $(BUILD)/engine libraries ## Build the command and the libraries
-libraries: $(BUILD)/libpuzzle_engine.a $(BUILD)/libpuzzle_engine.so
+libraries: $(BUILD)/libpuzzle_engine.a $(BUILD)/libpuzzle_engine.so $(BUILD)/lua/puzzle_engine.so
 
 help: ## List these targets
 	@sed -n 's/^\([a-z-]*\):.*## \(.*\)/\1|\2/p' Makefile tools/checks.mk | \
@@ -83,6 +83,10 @@ $(BUILD)/libpuzzle_engine.a: $(BUILD)/puzzle_engine.o
 $(BUILD)/libpuzzle_engine.so: $(BUILD)/puzzle_engine.o
 	$(LINK) -shared $(NAME_FLAG) -o $(BUILD)/$(SONAME) $^ $(LIBS)
 	ln -sf $(SONAME) $@
+
+$(BUILD)/lua/puzzle_engine.so: $(MODULE_OBJECTS) $(BUILD)/libpuzzle_engine.a
+	@mkdir -p $(@D)
+	$(LINK) $(MODULE_FLAGS) -o $@ $^ $(LIBS)
 
 ifeq ($(shell uname),Darwin)
 NAME_FLAG := -Wl,-install_name,@rpath/$(SONAME)

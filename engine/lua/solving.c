@@ -1,0 +1,251 @@
+/* The methods that search: solving at once, in steps or in batches, hints, and the census. */
+#include "module.h"
+
+const char *const OUTCOMES[] = {"running", "solved", "unsolvable", "limit", "cancelled", "failed"};
+const char *const LIMITS[] = {"", "time", "memory", "nodes"};
+static const char *const ALGORITHMS[] = {"auto",  "bfs",     "bidirectional", "table", "dijkstra",
+                                         "astar", "idastar", "dfs",           "beam",  NULL};
+static const char *const HEURISTICS[] = {"auto", "script", "tables", "none", NULL};
+
+static const member SOLVE_OPTIONS[] = {
+    MEMBER_OF(pz_solve_options, algorithm, CHOICE, ALGORITHMS),
+    MEMBER_OF(pz_solve_options, heuristic, CHOICE, HEURISTICS),
+    MEMBER(pz_solve_options, weight, NUMBER),
+    MEMBER(pz_solve_options, beam_width, UINT32),
+    MEMBER(pz_solve_options, time_limit, NUMBER),
+    MEMBER(pz_solve_options, node_limit, UINT64),
+    MEMBER(pz_solve_options, progress, FUNCTION),
+    MEMBER(pz_solve_options, trace, FUNCTION),
+    END_OF(pz_solve_options),
+};
+
+const member SHARD_OPTIONS[] = {
+    MEMBER(pz_batch_options, shard, UINT32),
+    MEMBER(pz_batch_options, shards, UINT32),
+    MEMBER(pz_batch_options, deliver, FUNCTION),
+    END_OF(pz_batch_options),
+};
+
+static const member STATS[] = {
+    MEMBER(pz_stats, algorithm, TEXT),
+    MEMBER(pz_stats, reason, TEXT),
+    MEMBER(pz_stats, heuristic, TEXT),
+    MEMBER(pz_stats, rules, TEXT),
+    MEMBER(pz_stats, activity, TEXT),
+    MEMBER(pz_stats, expanded, UINT64),
+    MEMBER(pz_stats, generated, UINT64),
+    MEMBER(pz_stats, stored, UINT64),
+    MEMBER(pz_stats, bytes, UINT64),
+    MEMBER(pz_stats, lower_bound, INT64),
+    MEMBER(pz_stats, fraction, CHANCE),
+    MEMBER(pz_stats, seconds, NUMBER),
+    END_OF(pz_stats),
+};
+
+static const member RESULT[] = {
+    MEMBER(pz_result, case_number, UINT64),
+    MEMBER_OF(pz_result, outcome, CHOICE, OUTCOMES),
+    MEMBER_OF(pz_result, limit, CHOICE, LIMITS),
+    MEMBER(pz_result, optimal, BOOLEAN),
+    MEMBER(pz_result, cost, FIGURE),
+    MEMBER(pz_result, count, TEXT),
+    LIST(pz_result, moves, TEXTS, NULL, move_count),
+    MEMBER(pz_result, answer, TEXT),
+    MEMBER(pz_result, best, TEXT),
+    MEMBER_OF(pz_result, stats, RECORD, STATS),
+    END_OF(pz_result),
+};
+
+static const member ADVICE[] = {
+    MEMBER_OF(pz_advice, outcome, CHOICE, OUTCOMES),
+    MEMBER_OF(pz_advice, limit, CHOICE, LIMITS),
+    MEMBER(pz_advice, distance, FIGURE),
+    MEMBER(pz_advice, move, TEXT),
+    END_OF(pz_advice),
+};
+
+static const member CENSUS[] = {
+    MEMBER_OF(pz_census, outcome, CHOICE, OUTCOMES),
+    MEMBER_OF(pz_census, limit, CHOICE, LIMITS),
+    MEMBER(pz_census, states, UINT64),
+    MEMBER(pz_census, depth, UINT64),
+    LIST(pz_census, layers, LAYERS, NULL, depth),
+    MEMBER_OF(pz_census, stats, RECORD, STATS),
+    END_OF(pz_census),
+};
+
+/* ---- Callbacks. Each give_ function gets its data, a value, and the call's options. ---- */
+
+static bool push_callback(lua_State *L, int options, const char *name) {
+  return lua_istable(L, options) && lua_getfield(L, options, name) == LUA_TFUNCTION;
+}
+
+typedef struct news {
+  uint64_t case_number;
+  const pz_stats *stats;
+} news;
+
+static int give_progress(lua_State *L) {
+  const news *news = lua_touserdata(L, 1);
+  if (!push_callback(L, 3, "progress")) return 0;
+  push_record(L, STATS, news->stats);
+  lua_pushinteger(L, (lua_Integer)news->case_number);
+  lua_call(L, 2, 0);
+  return 0;
+}
+
+static void progress(void *user, uint64_t case_number, const pz_stats *stats) {
+  session *session = user;
+  if (!call_back(session, give_progress, &(news){case_number, stats}, SELF))
+    pz_engine_cancel(session->engine);
+}
+
+static int give_trace(lua_State *L) {
+  if (!push_callback(L, 3, "trace")) return 0;
+  lua_pushstring(L, lua_touserdata(L, 1));
+  lua_call(L, 1, 0);
+  return 0;
+}
+
+static void trace(void *user, const char *text) {
+  call_back(user, give_trace, text, SELF);
+}
+
+typedef struct delivery {
+  const member *members;
+  const void *record;
+  bool declined;
+} delivery;
+
+static int give_record(lua_State *L) {
+  delivery *delivery = lua_touserdata(L, 1);
+  bool called = push_callback(L, 3, "deliver");
+  push_record(L, delivery->members, delivery->record);
+  if (called) {
+    lua_call(L, 1, 1);
+    delivery->declined = lua_isboolean(L, -1) && !lua_toboolean(L, -1);
+  } else {
+    lua_rawseti(L, 2, (lua_Integer)lua_rawlen(L, 2) + 1);
+  }
+  return 0;
+}
+
+collector push_collector(lua_State *L, handle *self, const member *members) {
+  lua_newtable(L);
+  return (collector){self->session, members, lua_gettop(L)};
+}
+
+bool collect(collector *collector, const void *record) {
+  delivery delivery = {collector->members, record, false};
+  return call_back(collector->session, give_record, &delivery, collector->list) &&
+         !delivery.declined;
+}
+
+pz_solve_options solve_options(lua_State *L, handle *self, int index, destination more,
+                               destination yet_more) {
+  pz_solve_options options;
+  pz_solve_options_init(&options, sizeof options);
+  read_options(L, index, (destination[]){{SOLVE_OPTIONS, &options}, more, yet_more, {0}});
+  lua_copy(L, index, CALL_OPTIONS);
+  int top = lua_gettop(L);
+  if (push_callback(L, index, "progress")) options.progress = progress;
+  if (push_callback(L, index, "trace")) options.trace = trace;
+  lua_settop(L, top);
+  options.user = self->session;
+  return options;
+}
+
+/* ---- Searches ---- */
+
+/* For a case or for a state. */
+static int new_search(lua_State *L, handle *self) {
+  pz_solve_options options = solve_options(L, self, 2, NO_MORE, NO_MORE);
+  if (self->kind == STATE)
+    lua_getiuservalue(L, SELF, PARENT_VALUE);
+  else
+    lua_pushvalue(L, SELF);
+  handle *made = push_handle(L, SEARCH, -1);
+  lua_pushvalue(L, CALL_OPTIONS);
+  lua_setiuservalue(L, -2, OPTIONS_VALUE);
+  const pz_state *from = self->kind == STATE ? self->pointer : NULL;
+  pz_case *level = from ? self->parent->pointer : self->pointer;
+  pz_search *search;
+  pz_status status = pz_search_new(level, from, &options, &search);
+  made->pointer = search;
+  return finish(L, self, status);
+}
+
+static int push_step(lua_State *L, handle *self, pz_search *search, double seconds) {
+  pz_status status = pz_search_step(search, seconds);
+  if (!status) push_record(L, RESULT, pz_search_result(search));
+  return finish(L, self, status);
+}
+
+static int solve(lua_State *L, handle *self) {
+  int results = new_search(L, self);
+  if (results != 1) return results;
+  handle *made = lua_touserdata(L, -1);
+  pz_search *search = made->pointer;
+  close_handle(made); /* It is freed as the method returns, however that happens. */
+  return push_step(L, self, search, 0);
+}
+
+static int step(lua_State *L, handle *self) {
+  lua_getiuservalue(L, SELF, OPTIONS_VALUE);
+  lua_replace(L, CALL_OPTIONS);
+  return push_step(L, self, self->pointer, number_argument(L, 2, "the seconds"));
+}
+
+static int set_limits(lua_State *L, handle *self) {
+  pz_search_set_limits(self->pointer, number_argument(L, 2, "the time limit"),
+                       (uint64_t)integer_argument(L, 3, "the node limit", 0));
+  return 0;
+}
+
+static int best_state(lua_State *L, handle *self) {
+  lua_getiuservalue(L, SELF, PARENT_VALUE);
+  handle *made = push_handle(L, STATE, -1);
+  pz_state *state;
+  pz_status status = pz_search_best(self->pointer, &state);
+  made->pointer = state;
+  if (!state) lua_pushnil(L);
+  return finish(L, self, status);
+}
+
+static int hint(lua_State *L, handle *self) {
+  double seconds = number_argument(L, 2, "the seconds");
+  pz_solve_options options = solve_options(L, self, 3, NO_MORE, NO_MORE);
+  const pz_advice *advice;
+  pz_status status = pz_hint(self->pointer, &options, seconds, &advice);
+  if (!status) push_record(L, ADVICE, advice);
+  return finish(L, self, status);
+}
+
+static int census(lua_State *L, handle *self) {
+  pz_solve_options options = solve_options(L, self, 2, NO_MORE, NO_MORE);
+  const pz_census *figures;
+  pz_status status = pz_case_census(self->pointer, &options, &figures);
+  if (!status) push_record(L, CENSUS, figures);
+  return finish(L, self, status);
+}
+
+static bool deliver_result(void *user, const pz_result *result) {
+  return collect(user, result);
+}
+
+static int solve_all(lua_State *L, handle *self) {
+  pz_batch_options batch;
+  pz_batch_options_init(&batch, sizeof batch);
+  pz_solve_options options =
+      solve_options(L, self, 2, (destination){SHARD_OPTIONS, &batch}, NO_MORE);
+  collector results = push_collector(L, self, RESULT);
+  batch.deliver = deliver_result;
+  batch.user = &results;
+  return finish(L, self, pz_solve_all(self->pointer, &options, &batch));
+}
+
+const method READER_SOLVING[] = {{"solve_all", solve_all}, {0}};
+const method CASE_SOLVING[] = {{"solve", solve}, {"search", new_search}, {"census", census}, {0}};
+const method STATE_SOLVING[] = {{"solve", solve}, {"search", new_search}, {"hint", hint}, {0}};
+const method SEARCH_METHODS[] = {
+    {"step", step}, {"set_limits", set_limits}, {"best", best_state}, {0}};
