@@ -1,0 +1,284 @@
+-- The command's own behaviour: flags, output, exit codes, signals and limits.
+local support = require "support"
+local run, solve = support.run, support.solve
+
+local EIGHT, NEAR, FAR = "puzzles/eight.lua", "1 2 3 4 5 6 x 7 8\n", "8 6 7 2 5 4 3 x 1\n"
+local KORF = "13 6 8 12 15 14 0 10 11 7 4 5 9 1 3 2\n"
+local STUCK = '("a"):rep(60):find(("a*"):rep(30) .. "b")'
+
+--- A puzzle that counts from 0 up to each case's number. The pieces of Lua go into its parts.
+local function counter(parts)
+  local source = [[
+    local field, read, lpeg = require "puzzle.field", require "puzzle.read", require "lpeg"
+    $load
+    return {
+      name = "counter",
+      about = "Counts up",
+      options = { note = { about = "A remark", default = "none" } },
+      case = read.case(function(input) local target = input:integer(0, 99) $read return target end),
+      setup = function(target, options)
+        $setup
+        return {
+          state = { at = field.range(0, 99) },
+          start = { at = 0 },
+          goal = { at = target },
+          moves = function(here, move) $moves if here.at < 99 then move(options.note).at = here.at + 1 end end,
+        }
+      end,
+      answer = function(result, target) $answer return result.cost end,
+    }]]
+  return support.file("counter.lua", (source:gsub("%$(%l+)", function(part) return (parts or {})[part] or "" end)))
+end
+
+describe("the command", function()
+  it("reads a file, standard input, or -", function()
+    assert.equal("rr\n", run({ EIGHT, support.file("a b.txt", NEAR) }).stdout)
+    assert.equal("rr\n", run({ EIGHT }, NEAR).stdout)
+    assert.equal("rr\n", run({ EIGHT, "-" }, NEAR).stdout)
+    assert.equal(("rr\n"):rep(9000), support.shell('cat | "$ENGINE" eight', { stdin = NEAR:rep(9000) }).stdout)
+  end)
+
+  it("gives nothing for empty input", function()
+    assert.same({ code = 0, stdout = "", stderr = "", lines = {} }, run { EIGHT })
+  end)
+
+  it("takes flags anywhere, in both forms", function()
+    local options = { stdin = NEAR, env = { POSIXLY_CORRECT = "1" } }
+    for _, line in ipairs { "--algorithm bfs eight -", "eight --algorithm=bfs -", "eight - --algorithm bfs", "--algorithm bfs -- eight" } do
+      assert.equal("bfs", solve(line, options)[1].stats.algorithm)
+    end
+    assert.equal(181440, solve("--census analyze eight", NEAR)[1].states)
+  end)
+
+  it("has help for itself, each verb and a puzzle", function()
+    local help = run "--help"
+    assert.same({ 0, "" }, { help.code, help.stderr })
+    for _, verb in ipairs { "compile", "new", "check", "verify", "play", "analyze", "generate", "report" } do
+      assert.matches("\n  " .. verb .. " ", help.stdout)
+      assert.matches("^Usage: engine " .. verb, run({ verb, "-h" }).stdout)
+    end
+    assert.matches("counter: Counts up.*%-%-set note=.*A remark.*Default: none", run({ counter(), "--help" }).stdout)
+    assert.matches("^engine %d+%.%d+%.%d+\n$", run("--version").stdout)
+  end)
+
+  it("refuses bad usage with the cause and exit 2", function()
+    for line, cause in pairs {
+      [""] = "too few",
+      ["eight a b"] = "too many",
+      ["eight --nonsense"] = "unknown flag --nonsense",
+      ["eight -q"] = "unknown flag -q",
+      ["eight --threads"] = "--threads needs a value",
+      ["eight --json=yes"] = "--json takes no value",
+      ["eight --census"] = "a flag of engine analyze",
+      ["eight --threads 0"] = "from 1 to",
+      ["eight --node-limit -1"] = "whole number",
+      ["eight --node-limit 99999999999999999999"] = "whole number",
+      ["eight --time-limit nan"] = "seconds",
+      ["eight --time-limit 0"] = "seconds",
+      ["eight --weight 0.5"] = "at least 1",
+      ["eight --memory-limit 12Q"] = "32M",
+      ["eight --memory-limit 1e30G"] = "32M",
+      ["eight --algorithm b"] = "bfs|",
+      ["eight --shard 3/2"] = "K/N",
+      ["eight --set rows"] = "NAME=VALUE",
+      ["eight --set rows=3"] = "rows",
+      ["fifteen --set rows=@absent"] = "cannot read absent",
+      ["eight --native absent.so"] = "cannot read absent.so",
+      ["eight --native Makefile"] = "Makefile",
+      ["absent.lua"] = "cannot read absent.lua",
+      ["absent"] = "no file, no verb and no puzzle",
+      ["eight absent.txt"] = "cannot read absent.txt",
+      ["eight puzzles"] = "cannot read puzzles",
+    } do
+      local refused = run(line)
+      assert.same({ 2, "" }, { refused.code, refused.stdout }, line)
+      assert.truthy(refused.stderr:find(cause, 1, true), line .. ": " .. refused.stderr)
+    end
+  end)
+
+  it("answers the cases before a bad one, then names its place #threads", function()
+    local both = support.shell('"$ENGINE" --threads 3 eight 2>&1', { stdin = NEAR:rep(500) .. "1 1\n" .. NEAR })
+    assert.equal(2, both.code)
+    assert.matches("^" .. ("rr\n"):rep(500) .. "stdin:501:3: [^\n]*\n$", both.stdout)
+  end)
+
+  it("exits with 1 for a script's fault, whose text cannot drive the terminal", function()
+    local failed = run({ counter { setup = 'error "\\27[2Jboom"' } }, "1")
+    assert.equal(1, failed.code)
+    assert.matches("counter.lua:%d+: %?%[2Jboom", failed.stderr)
+  end)
+
+  it("takes a shard, and keeps the cases' numbers", function()
+    local cases = solve({ counter(), "--shard", "2/3" }, "10 20 30 40 50")
+    assert.same({ 2, 2, 20, 5, 50 }, { #cases, cases[1].case, cases[1].cost, cases[2].case, cases[2].cost })
+    assert.equal(2, solve({ "analyze", "--census", "--shard=2/2", counter() }, "1 2 3")[1].case)
+  end)
+
+  it("prints totals and auto's reason for --stats, and steps for --trace", function()
+    local counted = run("--stats eight", NEAR .. "2 1 3 4 5 6 7 8 x")
+    assert.equal("rr\nunsolvable\n", counted.stdout)
+    assert.matches("2: 1 solved, 1 unsolvable\n.*auto: %S.*expanded +%d", counted.stderr)
+    local traced = run("--trace --algorithm bfs stones", "3 BWB BBW")
+    assert.equal("-1\n", traced.stdout)
+    assert.matches("BWB%.%..*frontier.*visited", traced.stderr)
+  end)
+
+  it("keeps its cache under XDG_CACHE_HOME, or else the home folder", function()
+    local cache, home = support.folder(), support.folder()
+    assert.equal("rr\n", run("--rules compiled eight", { stdin = NEAR, cache = cache }).stdout)
+    assert.equal("rr\n", run("--rules compiled eight", { stdin = NEAR, cache = "", env = { HOME = home } }).stdout)
+    assert.truthy(support.glob(cache .. "/puzzle-engine/*")[1])
+    assert.truthy(support.glob(home .. "/.cache/puzzle-engine/*")[1])
+  end)
+
+  it("compiles with $CC", function()
+    local failed = run("--rules compiled eight", { stdin = NEAR, cache = support.folder(), env = { CC = "absent-cc" } })
+    assert.not_equal(0, failed.code)
+    assert.matches("absent%-cc", failed.stderr)
+  end)
+end)
+
+describe("--json", function()
+  it("has the documented keys", function()
+    local case = solve({ EIGHT }, NEAR)[1]
+    for _, key in ipairs { "expanded", "generated", "stored", "bytes", "seconds" } do
+      assert.is_number(case.stats[key])
+    end
+    case.stats = nil
+    assert.same({ case = 1, status = "solved", optimal = true, cost = 2, moves = { "r", "r" }, answer = "rr" }, case)
+    assert.equal("92", solve("queens", "8")[1].count)
+    assert.is_false(solve("--algorithm astar --weight 2 eight", NEAR)[1].optimal)
+    assert.is_false(solve("--algorithm beam --beam-width 5 eight", NEAR)[1].optimal)
+  end)
+
+  it("is valid whatever bytes a name holds", function()
+    local text = '"\\\1\127é横😀'
+    local named = counter { setup = ("options = { note = %q }"):format(text .. "\n\255\237\160\128\192\175\226\130") }
+    local cases, whole = solve({ named }, "1")
+    assert.equal(text .. "\n" .. ("\u{fffd}"):rep(8), cases[1].moves[1])
+    assert.truthy(utf8.len(whole.stdout))
+  end)
+
+  it("passes a file's text as an option", function()
+    assert.equal("a=b", solve({ counter(), "--set", "note=@" .. support.file("note", "a=b") }, "1")[1].moves[1])
+  end)
+
+  it("keeps a limited case's line, labelled partial, and goes on", function()
+    local cases = solve("--algorithm astar --node-limit 50 fifteen", KORF .. "1 2 3 4 5 6 7 8 9 10 11 12 13 14 0 15", 3)
+    assert.same({ "limit", "nodes", true, "solved" }, { cases[1].status, cases[1].limit, cases[1].partial, cases[2].status })
+    assert.is_true(cases[1].lower_bound >= 41 and cases[1].lower_bound <= 57)
+    assert.is_string(cases[1].best)
+    local plain = run("--algorithm astar --node-limit 50 fifteen", KORF)
+    assert.equal(1, #plain.lines)
+    assert.matches("case 1, partial: no solution costs less than 4%d", plain.stderr)
+  end)
+end)
+
+describe("a census", function()
+  it("is a table with bars, or JSON", function()
+    local chart = "Case 1: 4 states, depth 3\ndepth  states\n"
+    assert.equal(chart, run("analyze --census stones", "3 BWB BBW").stdout:sub(1, #chart))
+    local case = solve("analyze --census hanoi", "2 3")[1]
+    assert.same({ 9, 3, { 1, 2, 2, 4 } }, { case.states, case.depth, case.layers })
+  end)
+
+  it("is labelled partial at a limit", function()
+    local case = solve("analyze --census --node-limit 100 eight", FAR, 3)[1]
+    assert.same({ "limit", true }, { case.status, case.partial })
+    assert.matches("partial", run("analyze --census --node-limit 100 eight", FAR).stdout)
+  end)
+end)
+
+describe("output that cannot be written", function()
+  it("gives exit 1 and the reason", function()
+    for _, line in ipairs { "eight >/dev/full", "--help >/dev/full", "compile eight -o /dev/full", "eight >&-" } do
+      local failed = run(line, NEAR)
+      assert.equal(1, failed.code, line)
+      assert.matches("cannot write", failed.stderr)
+    end
+  end)
+
+  it("ends the run quietly when a pipe closes", function()
+    local piped = support.shell('{ "$ENGINE" --json eight; echo "exit $?" >&2; } | head -n 1', { stdin = NEAR:rep(20000) })
+    assert.same({ 1, "exit 1\n" }, { #piped.lines, piped.stderr })
+  end)
+end)
+
+describe("a script that will not stop", function()
+  local function stuck_in(part, code) return counter { [part] = ("if target == 7 then local _ = %s end"):format(code or STUCK) } end
+
+  for _, part in ipairs { "read", "setup", "moves", "answer" } do
+    it("in " .. part .. " ends the command with exit 3, after the finished answers #threads", function()
+      local cases = solve({ stuck_in(part), "--time-limit=0.3", "--rules=lua" }, { stdin = "1 2 7", timeout = 20 }, 3)
+      assert.same({ 1, 2, "time" }, { cases[1].cost, cases[2].cost, cases[3].limit })
+    end)
+  end
+
+  it("while it loads ends the command with exit 3", function()
+    for _, code in ipairs { "local _ = " .. STUCK, "while true do pcall(function() while true do end end) end" } do
+      assert.equal(3, run({ counter { load = code }, "--time-limit=0.1" }, { timeout = 20 }).code)
+    end
+  end)
+
+  --- Sends Ctrl-C once the first answer is out, which shows that it did not wait for the second.
+  local function interrupt(arguments, input)
+    local line = [[
+      "$ENGINE" %s >out & 
+      until [ -s out ]; do sleep 0.05; done
+      kill -INT $!; wait $!; code=$?; cat out; exit $code]]
+    return support.shell(line:format(arguments .. " " .. support.file("in", input)), { folder = support.folder(), timeout = 30 })
+  end
+
+  it("yields to Ctrl-C #threads", function()
+    local ended = interrupt("--rules lua " .. stuck_in "moves", "1 7 2")
+    assert.same({ 130, "1\n" }, { ended.code, ended.stdout })
+  end)
+
+  it("is not needed for Ctrl-C to cancel a search #threads", function()
+    local ended = interrupt("--json --rules lua --algorithm idastar --heuristic script fifteen", "1 2 3 4 5 6 7 8 9 10 11 12 13 14 0 15\n" .. KORF)
+    local cases = support.json(ended.stdout)
+    assert.same({ 130, "solved" }, { ended.code, cases[1].status })
+    assert.is_true(#cases == 1 or cases[2].status == "cancelled")
+  end)
+end)
+
+describe("the progress line", function()
+  local SLOW = "--rules lua --algorithm idastar --heuristic script --time-limit 1.6 fifteen "
+
+  it("shows on a terminal, and is wiped before the answer", function()
+    local line = 'script -qec "$ENGINE ' .. SLOW .. support.file("in", KORF) .. '" /dev/null'
+    local shown = support.shell(line, { env = { TERM = "xterm" } })
+    assert.matches("\r%d+ s, case 1, searching.* states.*\r\27%[K[^\r]*limit", shown.stdout)
+  end)
+
+  it("stays out of a file", function() assert.not_matches("\r", run(SLOW, KORF).stderr) end)
+end)
+
+describe("memory #plain", function()
+  local function peak_megabytes(arguments, input)
+    local timed = support.shell('env time -q -f %M "$ENGINE" --memory-limit 100M ' .. arguments, { stdin = input })
+    assert.equal(3, timed.code, timed.stderr)
+    return tonumber(timed.stderr:match "(%d+)\n$") / 1024
+  end
+
+  it("stays under 115 MB with a limit of 100M", function()
+    local hoard = "local all while true do all = { all } end"
+    for arguments, input in pairs {
+      ["--algorithm bfs fifteen"] = KORF:rep(2),
+      ["--algorithm astar --heuristic script fifteen"] = KORF,
+      [counter { setup = hoard }] = "1 2",
+      [counter { load = 'local all = {} for i = 1, 1e9 do all[i] = ("x"):rep(i % 3000) .. i end' }] = "1",
+      ["eight /dev/zero"] = "",
+    } do
+      local peak = peak_megabytes(arguments, input)
+      assert(peak < 115, ("%s: %.0f MB"):format(arguments, peak))
+    end
+  end)
+
+  it("is limited by ulimit unless told otherwise", function()
+    local limited = support.shell('ulimit -v 200000; "$ENGINE" --json --algorithm bfs fifteen', { stdin = KORF })
+    local case = support.json(limited.stdout)[1]
+    assert.same({ 3, "memory" }, { limited.code, case.limit })
+    assert.is_true(case.stats.bytes < 150 << 20)
+  end)
+end)
