@@ -142,7 +142,11 @@ static int show_state(lua_State *L, handle *self) {
 }
 
 const method STATE_METHODS[] = {
-    {"copy", copy_state}, {"get", get_field},   {"moves", list_moves},
-    {"apply", apply_move}, {"is_goal", is_goal}, {"show", show_state},
+    {"copy", copy_state},
+    {"get", get_field},
+    {"moves", list_moves},
+    {"apply", apply_move},
+    {"is_goal", is_goal},
+    {"show", show_state},
     {0},
 };

@@ -64,8 +64,8 @@ static void measure_steps(void) {
     within += took <= 4;
     longest = fmax(longest, took);
   }
-  printf("{\"stored\": %" PRIu64 ", \"steps\": %.0f, \"within\": %.3f, \"longest\": %.3f}\n", stored,
-         steps, 100 * within / steps, longest);
+  printf("{\"stored\": %" PRIu64 ", \"steps\": %.0f, \"within\": %.3f, \"longest\": %.3f}\n",
+         stored, steps, 100 * within / steps, longest);
 }
 
 static void *cancel_soon(void *when) {

@@ -21,7 +21,7 @@ static const struct sample {
     {"puzzles/sokoban.lua", {"7#|#@-$-.#|7#", "5#|#$@.#|5#", "6#|#4-#|#-$$-#|#@-..#|6#"}},
     {"puzzles/klotski.lua", {"BBCC.AA..AA.DEFGD..G", "AABCAABCDDEEFFGGHHI.", "AA"}},
 };
-static const char *const WORDS[] = {NULL, "",      "u",     "r",      "R",      "1",     "tiles",
+static const char *const WORDS[] = {NULL,  "",      "u",     "r",      "R",     "1",     "tiles",
                                     "gap", "black", "boxes", "metric", "moves", "player"};
 static const int64_t NUMBERS[] = {0, 1, 2, 3, 4, 8, -1, 64, INT64_MAX, INT64_MIN};
 
@@ -255,7 +255,9 @@ static void call_on_engine(void) {
   switch (next_byte() % 5) {
   case 0: pz_engine_cancel(engine); break;
   case 1: grants_left = next_byte(); break;
-  case 2: pz_engine_set_memory_limit(engine, pz_engine_memory_used(engine) + 64 * next_byte()); break;
+  case 2:
+    pz_engine_set_memory_limit(engine, pz_engine_memory_used(engine) + 64 * next_byte());
+    break;
   default: grants_left = SIZE_MAX; pz_engine_set_memory_limit(engine, 32 << 20);
   }
 }

@@ -19,7 +19,8 @@ __attribute__((section("__libfuzzer_extra_counters"))) static uint8_t line_count
 
 static void count_line(lua_State *lua, lua_Debug *where) {
   lua_getinfo(lua, "S", where);
-  size_t place = (size_t)where->currentline * 97 + where->srclen * 1031 + (size_t)where->linedefined;
+  size_t place =
+      (size_t)where->currentline * 97 + where->srclen * 1031 + (size_t)where->linedefined;
   uint8_t *count = &line_counts[place % sizeof line_counts];
   if (*count < UINT8_MAX) ++*count;
 }
@@ -53,7 +54,8 @@ static void use_case(pz_case *level) {
   pz_state *state;
   pz_search *search;
   const char *drawing;
-  if (!succeeded(pz_case_start(level, &state)) || !succeeded(pz_state_show(state, &drawing))) return;
+  if (!succeeded(pz_case_start(level, &state)) || !succeeded(pz_state_show(state, &drawing)))
+    return;
   if (strlen(drawing) < LARGEST_SEARCHED && succeeded(pz_solve(level, NULL, &options, &search)))
     require_replay(pz_search_result(search), state, engine);
 }

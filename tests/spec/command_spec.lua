@@ -27,7 +27,10 @@ local function counter(parts)
       end,
       answer = function(result, target) $answer return result.cost end,
     }]]
-  return support.file("counter.lua", (source:gsub("%$(%l+)", function(part) return (parts or {})[part] or "" end)))
+  return support.file(
+    "counter.lua",
+    (source:gsub("%$(%l+)", function(part) return (parts or {})[part] or "" end))
+  )
 end
 
 describe("the command", function()
@@ -35,16 +38,25 @@ describe("the command", function()
     assert.equal("rr\n", run({ EIGHT, support.file("a b.txt", NEAR) }).stdout)
     assert.equal("rr\n", run({ EIGHT }, NEAR).stdout)
     assert.equal("rr\n", run({ EIGHT, "-" }, NEAR).stdout)
-    assert.equal(("rr\n"):rep(9000), support.shell('cat | "$ENGINE" eight', { stdin = NEAR:rep(9000) }).stdout)
+    assert.equal(
+      ("rr\n"):rep(9000),
+      support.shell('cat | "$ENGINE" eight', { stdin = NEAR:rep(9000) }).stdout
+    )
   end)
 
-  it("gives nothing for empty input", function()
-    assert.same({ code = 0, stdout = "", stderr = "", lines = {} }, run { EIGHT })
-  end)
+  it(
+    "gives nothing for empty input",
+    function() assert.same({ code = 0, stdout = "", stderr = "", lines = {} }, run { EIGHT }) end
+  )
 
   it("takes flags anywhere, in both forms", function()
     local options = { stdin = NEAR, env = { POSIXLY_CORRECT = "1" } }
-    for _, line in ipairs { "--algorithm bfs eight -", "eight --algorithm=bfs -", "eight - --algorithm bfs", "--algorithm bfs -- eight" } do
+    for _, line in ipairs {
+      "--algorithm bfs eight -",
+      "eight --algorithm=bfs -",
+      "eight - --algorithm bfs",
+      "--algorithm bfs -- eight",
+    } do
       assert.equal("bfs", solve(line, options)[1].stats.algorithm)
     end
     assert.equal(181440, solve("--census analyze eight", NEAR)[1].states)
@@ -53,11 +65,23 @@ describe("the command", function()
   it("has help for itself, each verb and a puzzle", function()
     local help = run "--help"
     assert.same({ 0, "" }, { help.code, help.stderr })
-    for _, verb in ipairs { "compile", "new", "check", "verify", "play", "analyze", "generate", "report" } do
+    for _, verb in ipairs {
+      "compile",
+      "new",
+      "check",
+      "verify",
+      "play",
+      "analyze",
+      "generate",
+      "report",
+    } do
       assert.matches("\n  " .. verb .. " ", help.stdout)
       assert.matches("^Usage: engine " .. verb, run({ verb, "-h" }).stdout)
     end
-    assert.matches("counter: Counts up.*%-%-set note=.*A remark.*Default: none", run({ counter(), "--help" }).stdout)
+    assert.matches(
+      "counter: Counts up.*%-%-set note=.*A remark.*Default: none",
+      run({ counter(), "--help" }).stdout
+    )
     assert.matches("^engine %d+%.%d+%.%d+\n$", run("--version").stdout)
   end)
 
@@ -97,7 +121,10 @@ describe("the command", function()
   end)
 
   it("answers the cases before a bad one, then names its place #threads", function()
-    local both = support.shell('"$ENGINE" --threads 3 eight 2>&1', { stdin = NEAR:rep(500) .. "1 1\n" .. NEAR })
+    local both = support.shell(
+      '"$ENGINE" --threads 3 eight 2>&1',
+      { stdin = NEAR:rep(500) .. "1 1\n" .. NEAR }
+    )
     assert.equal(2, both.code)
     assert.matches("^" .. ("rr\n"):rep(500) .. "stdin:501:3: [^\n]*\n$", both.stdout)
   end)
@@ -110,7 +137,10 @@ describe("the command", function()
 
   it("takes a shard, and keeps the cases' numbers", function()
     local cases = solve({ counter(), "--shard", "2/3" }, "10 20 30 40 50")
-    assert.same({ 2, 2, 20, 5, 50 }, { #cases, cases[1].case, cases[1].cost, cases[2].case, cases[2].cost })
+    assert.same(
+      { 2, 2, 20, 5, 50 },
+      { #cases, cases[1].case, cases[1].cost, cases[2].case, cases[2].cost }
+    )
     assert.equal(2, solve({ "analyze", "--census", "--shard=2/2", counter() }, "1 2 3")[1].case)
   end)
 
@@ -126,13 +156,19 @@ describe("the command", function()
   it("keeps its cache under XDG_CACHE_HOME, or else the home folder", function()
     local cache, home = support.folder(), support.folder()
     assert.equal("rr\n", run("--rules compiled eight", { stdin = NEAR, cache = cache }).stdout)
-    assert.equal("rr\n", run("--rules compiled eight", { stdin = NEAR, cache = "", env = { HOME = home } }).stdout)
+    assert.equal(
+      "rr\n",
+      run("--rules compiled eight", { stdin = NEAR, cache = "", env = { HOME = home } }).stdout
+    )
     assert.truthy(support.glob(cache .. "/puzzle-engine/*")[1])
     assert.truthy(support.glob(home .. "/.cache/puzzle-engine/*")[1])
   end)
 
   it("compiles with $CC", function()
-    local failed = run("--rules compiled eight", { stdin = NEAR, cache = support.folder(), env = { CC = "absent-cc" } })
+    local failed = run(
+      "--rules compiled eight",
+      { stdin = NEAR, cache = support.folder(), env = { CC = "absent-cc" } }
+    )
     assert.not_equal(0, failed.code)
     assert.matches("absent%-cc", failed.stderr)
   end)
@@ -145,7 +181,10 @@ describe("--json", function()
       assert.is_number(case.stats[key])
     end
     case.stats = nil
-    assert.same({ case = 1, status = "solved", optimal = true, cost = 2, moves = { "r", "r" }, answer = "rr" }, case)
+    assert.same(
+      { case = 1, status = "solved", optimal = true, cost = 2, moves = { "r", "r" }, answer = "rr" },
+      case
+    )
     assert.equal("92", solve("queens", "8")[1].count)
     assert.is_false(solve("--algorithm astar --weight 2 eight", NEAR)[1].optimal)
     assert.is_false(solve("--algorithm beam --beam-width 5 eight", NEAR)[1].optimal)
@@ -153,19 +192,34 @@ describe("--json", function()
 
   it("is valid whatever bytes a name holds", function()
     local text = '"\\\1\127é横😀'
-    local named = counter { setup = ("options = { note = %q }"):format(text .. "\n\255\237\160\128\192\175\226\130") }
+    local named = counter {
+      setup = ("options = { note = %q }"):format(text .. "\n\255\237\160\128\192\175\226\130"),
+    }
     local cases, whole = solve({ named }, "1")
     assert.equal(text .. "\n" .. ("\u{fffd}"):rep(8), cases[1].moves[1])
     assert.truthy(utf8.len(whole.stdout))
   end)
 
-  it("passes a file's text as an option", function()
-    assert.equal("a=b", solve({ counter(), "--set", "note=@" .. support.file("note", "a=b") }, "1")[1].moves[1])
-  end)
+  it(
+    "passes a file's text as an option",
+    function()
+      assert.equal(
+        "a=b",
+        solve({ counter(), "--set", "note=@" .. support.file("note", "a=b") }, "1")[1].moves[1]
+      )
+    end
+  )
 
   it("keeps a limited case's line, labelled partial, and goes on", function()
-    local cases = solve("--algorithm astar --node-limit 50 fifteen", KORF .. "1 2 3 4 5 6 7 8 9 10 11 12 13 14 0 15", 3)
-    assert.same({ "limit", "nodes", true, "solved" }, { cases[1].status, cases[1].limit, cases[1].partial, cases[2].status })
+    local cases = solve(
+      "--algorithm astar --node-limit 50 fifteen",
+      KORF .. "1 2 3 4 5 6 7 8 9 10 11 12 13 14 0 15",
+      3
+    )
+    assert.same(
+      { "limit", "nodes", true, "solved" },
+      { cases[1].status, cases[1].limit, cases[1].partial, cases[2].status }
+    )
     assert.is_true(cases[1].lower_bound >= 41 and cases[1].lower_bound <= 57)
     assert.is_string(cases[1].best)
     local plain = run("--algorithm astar --node-limit 50 fifteen", KORF)
@@ -191,7 +245,12 @@ end)
 
 describe("output that cannot be written", function()
   it("gives exit 1 and the reason", function()
-    for _, line in ipairs { "eight >/dev/full", "--help >/dev/full", "compile eight -o /dev/full", "eight >&-" } do
+    for _, line in ipairs {
+      "eight >/dev/full",
+      "--help >/dev/full",
+      "compile eight -o /dev/full",
+      "eight >&-",
+    } do
       local failed = run(line, NEAR)
       assert.equal(1, failed.code, line)
       assert.matches("cannot write", failed.stderr)
@@ -199,23 +258,38 @@ describe("output that cannot be written", function()
   end)
 
   it("ends the run quietly when a pipe closes", function()
-    local piped = support.shell('{ "$ENGINE" --json eight; echo "exit $?" >&2; } | head -n 1', { stdin = NEAR:rep(20000) })
+    local piped = support.shell(
+      '{ "$ENGINE" --json eight; echo "exit $?" >&2; } | head -n 1',
+      { stdin = NEAR:rep(20000) }
+    )
     assert.same({ 1, "exit 1\n" }, { #piped.lines, piped.stderr })
   end)
 end)
 
 describe("a script that will not stop", function()
-  local function stuck_in(part, code) return counter { [part] = ("if target == 7 then local _ = %s end"):format(code or STUCK) } end
+  local function stuck_in(part, code)
+    return counter { [part] = ("if target == 7 then local _ = %s end"):format(code or STUCK) }
+  end
 
   for _, part in ipairs { "read", "setup", "moves", "answer" } do
-    it("in " .. part .. " ends the command with exit 3, after the finished answers #threads", function()
-      local cases = solve({ stuck_in(part), "--time-limit=0.3", "--rules=lua" }, { stdin = "1 2 7", timeout = 20 }, 3)
-      assert.same({ 1, 2, "time" }, { cases[1].cost, cases[2].cost, cases[3].limit })
-    end)
+    it(
+      "in " .. part .. " ends the command with exit 3, after the finished answers #threads",
+      function()
+        local cases = solve(
+          { stuck_in(part), "--time-limit=0.3", "--rules=lua" },
+          { stdin = "1 2 7", timeout = 20 },
+          3
+        )
+        assert.same({ 1, 2, "time" }, { cases[1].cost, cases[2].cost, cases[3].limit })
+      end
+    )
   end
 
   it("while it loads ends the command with exit 3", function()
-    for _, code in ipairs { "local _ = " .. STUCK, "while true do pcall(function() while true do end end) end" } do
+    for _, code in ipairs {
+      "local _ = " .. STUCK,
+      "while true do pcall(function() while true do end end) end",
+    } do
       assert.equal(3, run({ counter { load = code }, "--time-limit=0.1" }, { timeout = 20 }).code)
     end
   end)
@@ -226,7 +300,10 @@ describe("a script that will not stop", function()
       "$ENGINE" %s >out & 
       until [ -s out ]; do sleep 0.05; done
       kill -INT $!; wait $!; code=$?; cat out; exit $code]]
-    return support.shell(line:format(arguments .. " " .. support.file("in", input)), { folder = support.folder(), timeout = 30 })
+    return support.shell(
+      line:format(arguments .. " " .. support.file("in", input)),
+      { folder = support.folder(), timeout = 30 }
+    )
   end
 
   it("yields to Ctrl-C #threads", function()
@@ -235,7 +312,10 @@ describe("a script that will not stop", function()
   end)
 
   it("is not needed for Ctrl-C to cancel a search #threads", function()
-    local ended = interrupt("--json --rules lua --algorithm idastar --heuristic script fifteen", "1 2 3 4 5 6 7 8 9 10 11 12 13 14 0 15\n" .. KORF)
+    local ended = interrupt(
+      "--json --rules lua --algorithm idastar --heuristic script fifteen",
+      "1 2 3 4 5 6 7 8 9 10 11 12 13 14 0 15\n" .. KORF
+    )
     local cases = support.json(ended.stdout)
     assert.same({ 130, "solved" }, { ended.code, cases[1].status })
     assert.is_true(#cases == 1 or cases[2].status == "cancelled")
@@ -256,7 +336,10 @@ end)
 
 describe("memory #plain", function()
   local function peak_megabytes(arguments, input)
-    local timed = support.shell('env time -q -f %M "$ENGINE" --memory-limit 100M ' .. arguments, { stdin = input })
+    local timed = support.shell(
+      'env time -q -f %M "$ENGINE" --memory-limit 100M ' .. arguments,
+      { stdin = input }
+    )
     assert.equal(3, timed.code, timed.stderr)
     return tonumber(timed.stderr:match "(%d+)\n$") / 1024
   end
@@ -276,7 +359,8 @@ describe("memory #plain", function()
   end)
 
   it("is limited by ulimit unless told otherwise", function()
-    local limited = support.shell('ulimit -v 200000; "$ENGINE" --json --algorithm bfs fifteen', { stdin = KORF })
+    local limited =
+      support.shell('ulimit -v 200000; "$ENGINE" --json --algorithm bfs fifteen', { stdin = KORF })
     local case = support.json(limited.stdout)[1]
     assert.same({ 3, "memory" }, { limited.code, case.limit })
     assert.is_true(case.stats.bytes < 150 << 20)

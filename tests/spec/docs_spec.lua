@@ -36,7 +36,9 @@ local function fits(text, expected)
   return text:sub(1, #pieces[1]) == pieces[1] and last_at >= at and text:sub(last_at) == last
 end
 
-local function without_trailing_spaces(text) return (text:gsub("[ \t]+\n", "\n"):gsub("%s*$", "\n", 1)) end
+local function without_trailing_spaces(text)
+  return (text:gsub("[ \t]+\n", "\n"):gsub("%s*$", "\n", 1))
+end
 
 local function commands_of(block)
   local commands, last = {}, nil
@@ -60,14 +62,18 @@ local function run_console(block, folder)
   for _, command in ipairs(commands_of(block)) do
     local run = support.shell("exec 2>&1\n" .. command.line, { folder = folder, env = env })
     local complaint = ("$ %s\n%s[exit %d]"):format(command.line, run.stdout, run.code)
-    local output, expected = without_trailing_spaces(run.stdout), without_trailing_spaces(command.output)
+    local output, expected =
+      without_trailing_spaces(run.stdout), without_trailing_spaces(command.output)
     assert(run.code == command.code and fits(output, expected), complaint)
   end
 end
 
 local function check_excerpt(block, path)
   local function flat(text) return (("\n" .. text):gsub("\n%s+", "\n")) end
-  assert(fits(flat(support.read(path)), "..." .. flat(block.text):sub(2) .. "..."), "not in " .. path)
+  assert(
+    fits(flat(support.read(path)), "..." .. flat(block.text):sub(2) .. "..."),
+    "not in " .. path
+  )
 end
 
 local function check_lua(block)
@@ -81,7 +87,8 @@ end
 
 local function workspace()
   local folder = support.folder()
-  local link = 'for name in puzzles docs engine tests; do ln -s "$ROOT/$name" .; done; ln -s "$BUILD" build'
+  local link =
+    'for name in puzzles docs engine tests; do ln -s "$ROOT/$name" .; done; ln -s "$BUILD" build'
   support.shell(link, { folder = folder, env = { ROOT = support.root, BUILD = support.build } })
   return folder
 end
@@ -113,7 +120,10 @@ describe("the links in", function()
       local prose = support.read(page):gsub("```.-```", ""):gsub("`[^`\n]*`", "")
       for target in prose:gmatch "%]%(([^)#:]+)[#)]" do
         local path = (page:match "^.*/" or "") .. target
-        assert(require("lfs").attributes(path), page .. " links to " .. path .. ", which is missing")
+        assert(
+          require("lfs").attributes(path),
+          page .. " links to " .. path .. ", which is missing"
+        )
       end
     end)
   end

@@ -27,9 +27,10 @@ describe("an installed copy #plain", function()
 
   local function have(program) return support.shell("command -v " .. program).code == 0 end
 
-  setup(function()
-    left_by_uninstall = sh(
-      [[
+  setup(
+    function()
+      left_by_uninstall = sh(
+        [[
       exec 3>&1 >&2
       make -s -C "$ROOT" dist BUILD="$PWD"
       tar -xzf puzzle-engine-*.tar.gz
@@ -40,9 +41,10 @@ describe("an installed copy #plain", function()
       find "../a stage" ! -type d -o -name puzzle-engine >&3
       cp -R docs/examples ..
       cd .. && rm -rf puzzle-engine-*]],
-      { folder = home, timeout = 600 }
-    )
-  end)
+        { folder = home, timeout = 600 }
+      )
+    end
+  )
 
   it("is removed whole by make uninstall", function() assert.equal("", left_by_uninstall) end)
 
@@ -60,11 +62,16 @@ describe("an installed copy #plain", function()
   end)
 
   it("exports only its own names, under a soname", function()
-    local function strangers(list) return (sh("nm --defined-only " .. list .. " | awk 'NF == 3 && $3 !~ /^pz_/ { print $3 }'")) end
+    local function strangers(list)
+      return (sh("nm --defined-only " .. list .. " | awk 'NF == 3 && $3 !~ /^pz_/ { print $3 }'"))
+    end
     assert.equal("", strangers '-D "$PREFIX/lib/libpuzzle_engine.so"')
     assert.equal("", strangers '-g "$PREFIX/lib/libpuzzle_engine.a"')
     assert.equal("luaopen_puzzle_engine\n", strangers '-D "$PREFIX/lib/lua/5.4/puzzle_engine.so"')
-    assert.matches("%[libpuzzle_engine%.so%.0%]", (sh 'readelf -d "$PREFIX/lib/libpuzzle_engine.so"'))
+    assert.matches(
+      "%[libpuzzle_engine%.so%.0%]",
+      (sh 'readelf -d "$PREFIX/lib/libpuzzle_engine.so"')
+    )
   end)
 
   it("defines every function that its headers declare", function()
@@ -75,7 +82,8 @@ describe("an installed copy #plain", function()
   end)
 
   local EDITS = "6 5\n5 6\n5 6\n1 4\n"
-  local VERDICTS = "dr (rules: c)\nrd (rules: c)\nunsolvable (rules: c)\nrd (rules: c)\nunsolvable (rules: c)\n"
+  local VERDICTS =
+    "dr (rules: c)\nrd (rules: c)\nunsolvable (rules: c)\nrd (rules: c)\nunsolvable (rules: c)\n"
 
   it("serves the C editor, with its own override", function()
     sh("cc -std=c11 -Wall -Wextra -Werror editor/editor.c" .. FLAGS .. "-o shared")
@@ -84,8 +92,14 @@ describe("an installed copy #plain", function()
 
   it("links statically", function()
     local libraries = "$(pkg-config --static --libs-only-l puzzle-engine | sed s/-lpuzzle_engine//)"
-    sh('cc editor/editor.c -I"$PREFIX/include" "$PREFIX/lib/libpuzzle_engine.a" -pthread -o static ' .. libraries)
-    assert.equal(VERDICTS, (sh("env -u LD_LIBRARY_PATH ./static editor/ice.lua", { stdin = EDITS })))
+    sh(
+      'cc editor/editor.c -I"$PREFIX/include" "$PREFIX/lib/libpuzzle_engine.a" -pthread -o static '
+        .. libraries
+    )
+    assert.equal(
+      VERDICTS,
+      (sh("env -u LD_LIBRARY_PATH ./static editor/ice.lua", { stdin = EDITS }))
+    )
   end)
 
   it("serves a C++ host that builds in compiled rules and runs no compiler", function()
@@ -157,8 +171,11 @@ describe("an installed copy #plain", function()
   end)
 
   it("serves the LÖVE game, whose hints solve its level", function()
-    if not (have "love" and have "xvfb-run" and have "xdotool") then return pending "needs tools/setup game" end
-    local titles = sh 'HOME="$PWD" xvfb-run -a "$ROOT/tests/spec/support/play_love.sh" love "$PUZZLES/sokoban.lua"'
+    if not (have "love" and have "xvfb-run" and have "xdotool") then
+      return pending "needs tools/setup game"
+    end
+    local titles =
+      sh 'HOME="$PWD" xvfb-run -a "$ROOT/tests/spec/support/play_love.sh" love "$PUZZLES/sokoban.lua"'
     assert.matches("^Level 1, step 1\nDead end: undo\nLevel 1, step 0\nHint: .*Solved!\n$", titles)
   end)
 end)

@@ -29,7 +29,9 @@ local function script(source)
 end
 
 describe("the Lua module", function()
-  it("solves cases from text and from values", script [[
+  it(
+    "solves cases from text and from values",
+    script [[
     local puzzle = load "eight"
     local result = puzzle:case(NEAR):solve { algorithm = "bfs" }
     same({ "solved", 2, { "r", "r" }, "rr", true, "bfs" },
@@ -37,17 +39,23 @@ describe("the Lua module", function()
     same("r", puzzle:case_from_value { 1, 2, 3, 4, 5, 6, 7, 0, 8 }:solve().answer)
     same("unsolvable", puzzle:case "2 1 3 4 5 6 7 8 x":solve().outcome)
     same(4, load "stones":case_from_value { from = "BWBWBW", to = "WWWBBB" }:solve().cost)
-    same("92", load "queens":case "8":solve().count)]])
+    same("92", load "queens":case "8":solve().count)]]
+  )
 
-  it("sets options, and describes puzzles and cases", script [[
+  it(
+    "sets options, and describes puzzles and cases",
+    script [[
     local puzzle = load "fifteen"
     assert(puzzle:set_option("rows", 2):set_option("columns", "2"))
     local level = puzzle:case "1 2 0 3"
     same({ "fifteen", "columns", 1 }, { puzzle:info().name, puzzle:info().options[1].name, level:info().number })
     local census = level:census()
-    same({ 12, 6, { 1, 2, 2, 2, 2, 2, 1 } }, { census.states, census.depth, census.layers })]])
+    same({ 12, 6, { 1, 2, 2, 2, 2, 2, 1 } }, { census.states, census.depth, census.layers })]]
+  )
 
-  it("plays, with hints", script [[
+  it(
+    "plays, with hints",
+    script [[
     local level = load "eight":case(NEAR)
     local state = level:start()
     same({ { 1, 2, 3, 4, 5, 6, 0, 7, 8 }, 7 }, { state:get "tiles", state:get "blank" })
@@ -58,9 +66,12 @@ describe("the Lua module", function()
     assert(not state:is_goal() and state:apply "r":is_goal())
     assert(state == level:state { tiles = { 1, 2, 3, 4, 5, 6, 7, 8, 0 } })
     matches("7 8 x", state:show())
-    same(2, #load "sokoban":case "7#|#@$$..#|7#":start():get "boxes")]])
+    same(2, #load "sokoban":case "7#|#@$$..#|7#":start():get "boxes")]]
+  )
 
-  it("searches in steps, and goes on after a limit or a cancellation", script [[
+  it(
+    "searches in steps, and goes on after a limit or a cancellation",
+    script [[
     local puzzle, engine = load "eight"
     local search = puzzle:case(FAR):search { algorithm = "bfs", node_limit = 100 }
     same("nodes", search:step().limit)
@@ -68,9 +79,12 @@ describe("the Lua module", function()
     same("running", search:step(1e-4).outcome)
     engine:cancel()
     same("cancelled", search:step().outcome)
-    same(31, search:step().cost)]])
+    same(31, search:step().cost)]]
+  )
 
-  it("reads and solves batches on threads", script [[
+  it(
+    "reads and solves batches on threads",
+    script [[
     local puzzle = load("eight", { threads = 3 })
     local reader = puzzle:reader(NEAR .. NEAR)
     same({ 1, 2 }, { reader:next():info().number, reader:next():info().number, reader:next() })
@@ -78,9 +92,12 @@ describe("the Lua module", function()
     same({ 1000, 2999, "rr" }, { #results, results[1000].case_number, results[1000].answer })
     local seen = 0
     puzzle:reader(NEAR:rep(3000)):solve_all { deliver = function() seen = seen + 1 return seen < 700 end }
-    same(700, seen)]])
+    same(700, seen)]]
+  )
 
-  it("returns the library's failures, and raises its own", script [[
+  it(
+    "returns the library's failures, and raises its own",
+    script [[
     local puzzle, engine = load "eight"
     local nothing, message, kind = puzzle:reader("1 1", "board"):next()
     assert(nothing == nil and kind == "input" and message:match "^board:1:3: ")
@@ -97,9 +114,12 @@ describe("the Lua module", function()
     local loop = {}
     loop[1] = loop
     fails("holds itself", puzzle.case_from_value, puzzle, loop)
-    fails("only a list", puzzle.case_from_value, puzzle, { [2.5] = 1 })]])
+    fails("only a list", puzzle.case_from_value, puzzle, { [2.5] = 1 })]]
+  )
 
-  it("calls back, and passes a callback's error on", script [[
+  it(
+    "calls back, and passes a callback's error on",
+    script [[
     local puzzle = load "fifteen"
     local level = puzzle:case "13 6 8 12 15 14 0 10 11 7 4 5 9 1 3 2"
     local function solve(progress) return level:solve { algorithm = "idastar", progress = progress } end
@@ -108,9 +128,12 @@ describe("the Lua module", function()
     fails("middle of another call", solve, function() level:start() end)
     local lines = {}
     load "stones":case "3 BWB BBW":solve { algorithm = "bfs", trace = function(text) lines[#lines + 1] = text end }
-    matches("frontier", table.concat(lines))]])
+    matches("frontier", table.concat(lines))]]
+  )
 
-  it("compiles rules, and tells why one is not", script(([[
+  it(
+    "compiles rules, and tells why one is not",
+    script(([[
     local notices = {}
     local options = { rules = "compiled", compiler = "cc", cache_directory = %q }
     local puzzle = load("stones", options)
@@ -119,9 +142,12 @@ describe("the Lua module", function()
     options.rules, options.compiler, options.cache_directory = "auto", "absent-cc", %q
     options.notice = function(message) notices[#notices + 1] = message end
     same(31, load("eight", options):case(FAR):solve { algorithm = "bfs" }.cost)
-    matches("absent%%-cc", notices[1])]]):format(support.folder(), support.folder())))
+    matches("absent%%-cc", notices[1])]]):format(support.folder(), support.folder()))
+  )
 
-  it("has the workbench", script [[
+  it(
+    "has the workbench",
+    script [[
     local puzzle, engine = load "eight"
     same({}, engine:load_text(pz.template):check { seconds = 0.1 }.findings)
     same({ "right", "wrong" }, { puzzle:case(NEAR):verify "rr".judgement, puzzle:case(NEAR):verify "d".judgement })
@@ -134,9 +160,12 @@ describe("the Lua module", function()
     same(27, hanoi:reader "2 3\n3 3":analyze_all()[2].states)
     local escape = load "escape"
     local levels, outcome = escape:generate { count = 2, min_cost = 8 }
-    same({ "solved", levels[2].cost }, { outcome, escape:case(levels[2].text):solve().cost })]])
+    same({ "solved", levels[2].cost }, { outcome, escape:case(levels[2].text):solve().cost })]]
+  )
 
-  it("keeps a handle's parents, and closes its children", script [[
+  it(
+    "keeps a handle's parents, and closes its children",
+    script [[
     local state = load "eight":case(NEAR):start()
     collectgarbage() collectgarbage()
     same("rr", state:solve().answer)
@@ -146,9 +175,12 @@ describe("the Lua module", function()
       state = level:start()
     end
     fails("closed state", state.show, state)
-    state:close() puzzle:close() puzzle:close()]])
+    state:close() puzzle:close() puzzle:close()]]
+  )
 
-  it("bears closing and collecting in any order", script [[
+  it(
+    "bears closing and collecting in any order",
+    script [[
     math.randomseed(1)
     for round = 1, 60 do
       collectgarbage(round % 2 == 0 and "generational" or "incremental")
@@ -170,23 +202,30 @@ describe("the Lua module", function()
           assert(worked or result:match "closed", result)
         end
       end
-    end]])
+    end]]
+  )
 
-  it("bears closing in the middle of a call", script [[
+  it(
+    "bears closing in the middle of a call",
+    script [[
     for which = 1, 3 do
       local puzzle, engine = load "stones"
       local level = puzzle:case "6 BWBWBW WWWBBB"
       local closed = ({ engine, puzzle, level })[which]
       same(4, level:solve { trace = function() closed:close() collectgarbage() end }.cost)
       fails("closed case", level.solve, level)
-    end]])
+    end]]
+  )
 
-  it("lets the collector keep up with cases that are dropped", script [[
+  it(
+    "lets the collector keep up with cases that are dropped",
+    script [[
     local puzzle, engine = load "stones"
     local most = 0
     for _ = 1, 5000 do
       puzzle:case "3 BWB BBW":search():step()
       most = math.max(most, engine:memory_used())
     end
-    assert(most < 16 << 20, most)]])
+    assert(most < 16 << 20, most)]]
+  )
 end)

@@ -39,13 +39,19 @@ end
 function engine.load(path)
   handle = make("pz_engine *", function(made) return library.pz_engine_new(nil, made) end)
   library.pz_engine_set_memory_limit(handle, 256 * 2 ^ 20)
-  return make("pz_puzzle *", function(made) return library.pz_puzzle_load_file(handle, path, made) end)
+  return make(
+    "pz_puzzle *",
+    function(made) return library.pz_puzzle_load_file(handle, path, made) end
+  )
 end
 
 function engine.close() library.pz_engine_free(handle) end
 
 function engine.level(puzzle, text)
-  return make("pz_case *", function(made) return library.pz_case_from_text(puzzle, text, #text, made) end)
+  return make(
+    "pz_case *",
+    function(made) return library.pz_case_from_text(puzzle, text, #text, made) end
+  )
 end
 
 function engine.start(level)
@@ -64,13 +70,20 @@ function engine.is_goal(state)
 end
 
 function engine.show(state)
-  return ffi.string(make("const char *", function(made) return library.pz_state_show(state, made) end))
+  return ffi.string(
+    make("const char *", function(made) return library.pz_state_show(state, made) end)
+  )
 end
 
 --- Works for about `seconds`, and returns the outcome; if solved, also the move and the distance.
 function engine.hint(state, seconds)
-  local advice = make("const pz_advice *", function(made) return library.pz_hint(state, nil, seconds, made) end)
-  return OUTCOMES[advice.outcome], advice.move ~= nil and ffi.string(advice.move), tonumber(advice.distance)
+  local advice = make(
+    "const pz_advice *",
+    function(made) return library.pz_hint(state, nil, seconds, made) end
+  )
+  return OUTCOMES[advice.outcome],
+    advice.move ~= nil and ffi.string(advice.move),
+    tonumber(advice.distance)
 end
 
 engine.free_level, engine.free_state = library.pz_case_free, library.pz_state_free

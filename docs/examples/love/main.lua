@@ -25,7 +25,10 @@ end
 
 local function position_changed()
   thinking, hinted = false, nil
-  say(engine.is_goal(history[#history]) and "Solved!" or ("Level %d, step %d"):format(number, #history - 1))
+  say(
+    engine.is_goal(history[#history]) and "Solved!"
+      or ("Level %d, step %d"):format(number, #history - 1)
+  )
 end
 
 local function next_level()
@@ -37,7 +40,8 @@ local function next_level()
 end
 
 function love.load(arguments)
-  puzzle = engine.load(assert(arguments[1], "Give the path of sokoban.lua after the game's folder."))
+  puzzle =
+    engine.load(assert(arguments[1], "Give the path of sokoban.lua after the game's folder."))
   love.graphics.setNewFont(20)
   love.graphics.setBackgroundColor(0.11, 0.12, 0.16)
   next_level()
@@ -106,7 +110,10 @@ function love.draw()
   end
   for y, row in ipairs(rows) do
     for x = 1, #row do
-      love.graphics.translate(width / 2 + (x - (columns + 1) / 2) * TILE, height / 2 + (y - (#rows + 1) / 2) * TILE)
+      love.graphics.translate(
+        width / 2 + (x - (columns + 1) / 2) * TILE,
+        height / 2 + (y - (#rows + 1) / 2) * TILE
+      )
       draw_tile(row:sub(x, x))
       love.graphics.origin()
     end
