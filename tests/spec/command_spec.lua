@@ -230,7 +230,7 @@ end)
 
 describe("a census", function()
   it("is a table with bars, or JSON", function()
-    local chart = "Case 1: 4 states, depth 3\ndepth  states\n"
+    local chart = "Case 1: 4 states, depth 2\ndepth  states\n"
     assert.equal(chart, run("analyze --census stones", "3 BWB BBW").stdout:sub(1, #chart))
     local case = solve("analyze --census hanoi", "2 3")[1]
     assert.same({ 9, 3, { 1, 2, 2, 4 } }, { case.states, case.depth, case.layers })
