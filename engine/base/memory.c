@@ -51,8 +51,9 @@ static bool is_mapped(const memory *memory, size_t size) {
   return PAGES_CAN_GROW && !memory->allocator && size >= MAPPED_FROM;
 }
 
+/* An empty block gets a byte, or leak checkers would not see its pointer as pointing into it. */
 static size_t footprint(const memory *memory, size_t size) {
-  return is_mapped(memory, size) ? pages_round(size + HEADER) : size + HEADER;
+  return is_mapped(memory, size) ? pages_round(size + HEADER) : size + !size + HEADER;
 }
 
 static void release(memory *memory, void *block) {
@@ -61,7 +62,7 @@ static void release(memory *memory, void *block) {
   if (is_mapped(memory, size))
     pages_free(base, footprint(memory, size));
   else
-    memory_raw(memory, base, size + HEADER, 0);
+    memory_raw(memory, base, footprint(memory, size), 0);
 }
 
 /* The start of a block of `size` that holds the contents of `block`. */
