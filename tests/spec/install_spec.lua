@@ -83,7 +83,7 @@ describe("an installed copy #plain", function()
 
   local EDITS = "6 5\n5 6\n5 6\n1 4\n"
   local VERDICTS =
-    "dr (rules: c)\nrd (rules: c)\nunsolvable (rules: c)\nrd (rules: c)\nunsolvable (rules: c)\n"
+    "dr (rules: c)\nrd (rules: c)\nunsolvable (rules: c)\nrd (rules: c)\ndrurd (rules: c)\n"
 
   it("serves the C editor, with its own override", function()
     sh("cc -std=c11 -Wall -Wextra -Werror editor/editor.c" .. FLAGS .. "-o shared")

@@ -59,7 +59,7 @@ static const void *bind_rink(pz_binding *binding, pz_hooks *hooks) {
 }
 
 static const pz_rules ICE_RULES = {
-    .version = PZ_RULES_VERSION, .puzzle = "ice", .fingerprint = "FINGERPRINT", .bind = bind_rink};
+    .version = PZ_RULES_VERSION, .puzzle = "ice", .fingerprint = "1d5e42c62929dd14", .bind = bind_rink};
 
 /* ---- The editor ---- */
 
