@@ -8,36 +8,9 @@
 
 #include <string.h>
 
-int luaopen_lpeg(lua_State *lua);
-
 #define SCRIPT_MODULES "puzzle_engine.modules"
 
-enum { LPEG_BACKTRACK_LIMIT = 10000 };
-
 /* ---- Built-in modules ---- */
-
-/* LPeg aborts on a match-time capture within #p. The same test as -(-p) is safe. */
-static int look_ahead(lua_State *lua) {
-  lua_settop(lua, 1);
-  lua_arith(lua, LUA_OPUNM);
-  lua_arith(lua, LUA_OPUNM);
-  return 1;
-}
-
-static int open_lpeg(lua_State *lua) {
-  lua_pushcfunction(lua, luaopen_lpeg);
-  lua_call(lua, 0, 1);
-  lua_getfield(lua, -1, "setmaxstack");
-  lua_pushinteger(lua, LPEG_BACKTRACK_LIMIT);
-  lua_call(lua, 1, 0);
-  luaL_getmetatable(lua, "lpeg-pattern");
-  lua_pushcfunction(lua, look_ahead);
-  lua_setfield(lua, -2, "__len");
-  lua_pushboolean(lua, false);
-  lua_setfield(lua, -2, "__metatable");
-  lua_pop(lua, 1);
-  return 1;
-}
 
 static int open_embedded(lua_State *lua) {
   const char *name = lua_tostring(lua, 1);
@@ -50,7 +23,7 @@ static int open_embedded(lua_State *lua) {
 
 void push_module(lua_State *lua, const char *name) {
   lua_CFunction open = open_embedded;
-  if (strcmp(name, "lpeg") == 0) open = open_lpeg;
+  if (strcmp(name, "lpeg") == 0) open = sandbox_open_lpeg;
   if (strcmp(name, "engine.helpers") == 0) open = open_library_helpers;
   luaL_requiref(lua, name, open, false);
 }

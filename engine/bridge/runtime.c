@@ -2,6 +2,7 @@
 
 #include "base/platform.h"
 #include "bridge/messages.h"
+#include "bridge/sandbox.h"
 #include "bridge/views.h"
 
 #include <stdarg.h>
@@ -193,6 +194,7 @@ pz_status runtime_call(runtime *runtime, runtime_work *work, void *argument, fau
   int outcome = lua_pcall(lua, 1, 0, 1);
   pz_status status = outcome == LUA_OK ? PZ_OK : report(runtime, outcome, fault);
   lua_settop(lua, 0);
+  if (runtime->stop) sandbox_recover_lpeg(lua);
   runtime->expansion = NULL;
   runtime->answering = NULL;
   if (runtime->lent || runtime->hooked) views_recall(runtime);

@@ -31,6 +31,12 @@ lua_Integer push_ordered_keys(lua_State *lua, int table);
 /* In sandbox_strings.c. */
 void sandbox_guard_strings(lua_State *lua);
 
+/* In sandbox_lpeg.c. */
+int sandbox_open_lpeg(lua_State *lua);
+/* LPeg keeps a pattern's half-written code when memory is refused, and would run it. This drops
+ * that code. Call it once the script has unwound. */
+void sandbox_recover_lpeg(lua_State *lua);
+
 /* In modules.c. `require`, for built-in modules and for scripts. */
 int require_built_in(lua_State *lua);
 int require_for_script(lua_State *lua);

@@ -199,7 +199,7 @@ static int write_graph(lua_State *L, handle *self) {
 
 static int write_report(lua_State *L, handle *self) {
   pz_solve_options solve;
-  pz_analyze_options options = analyze_options(L, self, 3, &solve, NO_MORE);
+  pz_analyze_options analyzing = analyze_options(L, self, 3, &solve, NO_MORE);
   if (!lua_istable(L, 2)) return luaL_error(L, "expected a list of cases");
   size_t count = lua_rawlen(L, 2);
   pz_case **levels = lua_newuserdatauv(L, count * sizeof *levels, 0);
@@ -208,9 +208,14 @@ static int write_report(lua_State *L, handle *self) {
     levels[at] = handle_argument(L, -1, CASE, self);
   }
   collector pieces = push_collector(L, self, NULL);
+  pz_report_options options;
+  pz_report_options_init(&options, sizeof options);
+  options.solve = &solve;
+  options.within = analyzing.within;
+  options.write = write_piece;
+  options.user = &pieces;
   pz_outcome outcome;
-  pz_status status = pz_write_report(levels, count, &options, write_piece, &pieces, &outcome);
-  return finish_text(L, self, &pieces, status);
+  return finish_text(L, self, &pieces, pz_write_report(levels, count, &options, &outcome));
 }
 
 /* ---- Checking, verifying and generating ---- */

@@ -14,7 +14,7 @@ enum { SLOTS = 2, MOST_CALLS = 48 };
 static const struct sample {
   const char *path, *texts[3];
 } SAMPLES[] = {
-    {"puzzles/stones.lua", {"4 BWBW WWBB", "3 BWB BBW", "2 BW BW\n2 BW"}},
+    {"puzzles/stones.lua", {"4 BBWW WWBB", "3 BWB BBW", "2 BW BW\n2 BW"}},
     {"puzzles/hanoi.lua", {"2 3", "3 4", "1 3\n2 3\n0"}},
     {"puzzles/eight.lua", {"123456x78", "213456780", "1234x6758\n12345678x"}},
     {"puzzles/queens.lua", {"4", "3", "1\n5"}},

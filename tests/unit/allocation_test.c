@@ -128,7 +128,7 @@ static void refuse_each(const trial *trial, bool loaded) {
 
 static void each_allocation_may_fail_through_load_solve_and_hint(void **unused) {
   (void)unused;
-  refuse_each(&(trial){"puzzles/stones.lua", "4 BWBW WWBB", 3, PZ_ALGORITHM_AUTO}, false);
+  refuse_each(&(trial){"puzzles/stones.lua", "4 BBWW WWBB", 3, PZ_ALGORITHM_AUTO}, false);
 }
 
 static void each_allocation_may_fail_in_each_algorithm(void **unused) {
@@ -144,7 +144,7 @@ static void each_allocation_may_fail_while_steps_are_recovered(void **unused) {
 
 static void memory_stays_flat_over_100000_solves(void **unused) {
   (void)unused;
-  static const trial TRIAL = {"puzzles/stones.lua", "4 BWBW WWBB", 3, PZ_ALGORITHM_AUTO};
+  static const trial TRIAL = {"puzzles/stones.lua", "4 BBWW WWBB", 3, PZ_ALGORITHM_AUTO};
   heap heap = {0};
   pz_engine *engine;
   pz_puzzle *puzzle;
