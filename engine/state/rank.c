@@ -1,6 +1,6 @@
 #include "state/rank.h"
 
-#include "base/speed.h"
+#include "state/rank_avx2.h"
 
 #include <string.h>
 
@@ -13,6 +13,20 @@ static const uint64_t COUNTING = 0xfedcba9876543210, ONES = 0x1111111111111111;
 
 static uint64_t capped_product(uint64_t a, uint64_t b) {
   return b > MAX_RANKS / a ? MAX_RANKS + 1 : a * b;
+}
+
+static uint64_t low_bits(uint32_t count) {
+  return ((uint64_t)1 << count) - 1;
+}
+
+static void plan_rounds(rank_digit *digit) {
+  uint32_t bits = digit->width * digit->count;
+  uint64_t radix = digit->radix;
+  for (uint32_t width = digit->width; width < bits; width *= 2, radix *= radix) {
+    for (uint32_t at = 0; at < bits; at += 2 * width)
+      digit->rounds[digit->round_count].evens |= low_bits(width) << at;
+    digit->rounds[digit->round_count++].radix = radix;
+  }
 }
 
 static rank_digit digit_for(const pz_field *field) {
@@ -29,16 +43,17 @@ static rank_digit digit_for(const pz_field *field) {
     digit.kind = DIGIT_PERMUTATION;
   } else if (digit.count > 1 && field->span != field->mask) {
     digit.kind = DIGIT_ARRAY;
+    plan_rounds(&digit);
   } else {
     digit.kind = DIGIT_BITS;
-    digit.width *= digit.count;
   }
+  digit.mask = UINT64_MAX >> (64 - digit.width * digit.count);
   return digit;
 }
 
 void ranking_init(ranking *ranking, const layout *layout) {
   ranking->size = ranking->digit_count = 0;
-  ranking->is_key = false;
+  ranking->is_key = ranking->by_fours = false;
   ranking->key_words = layout->key_words;
   uint64_t size = 1;
   bool permutes = false;
@@ -58,74 +73,43 @@ void ranking_init(ranking *ranking, const layout *layout) {
   ranking->is_key =
       !permutes && bits <= 40 && (bits <= SMALL_KEY_BITS || (uint64_t)1 << bits <= 2 * size);
   ranking->size = ranking->is_key ? (uint64_t)1 << bits : size;
-}
-
-static uint64_t low_bits(uint32_t count) {
-  return ((uint64_t)1 << count) - 1;
+#if RANK_HAS_AVX2
+  ranking->by_fours = size <= UINT32_MAX && __builtin_cpu_supports("avx2");
+#endif
 }
 
 /* `place` holds, for each value, how many unused ones are smaller. */
-KERNEL bool add_permutations(uint32_t length, uint32_t width, rank_digit digit,
-                             const pz_word *words, size_t stride, size_t count, uint64_t *ranks) {
-  uint32_t all_seen = (uint32_t)low_bits(length);
-  for (size_t i = 0; i < count; i++) {
-    uint64_t elements = words[i * stride] >> digit.shift, place = COUNTING, rank = 0;
-    uint32_t seen = 0;
-#pragma GCC unroll 16
-    for (uint32_t at = 0; at < length; at++) {
-      uint32_t value = (uint32_t)(elements >> at * width & low_bits(width));
-      seen |= 1U << value;
-      if (at + 1 == length) break;
-      rank = rank * (length - at) + (place >> 4 * value & 15);
-      place -= ONES << 4 << 4 * value;
-    }
-    all_seen &= seen;
-    ranks[i] += rank * digit.weight;
+static uint64_t rank_permutation(const rank_digit *digit, uint64_t elements, bool *valid) {
+  uint64_t place = COUNTING, rank = 0, seen = 0;
+  for (uint32_t left = digit->count; left; left--, elements >>= digit->width) {
+    uint64_t value = elements & low_bits(digit->width);
+    seen |= (uint64_t)1 << value;
+    rank = rank * left + (place >> 4 * value & 15);
+    place -= ONES << 4 << 4 * value;
   }
-  return all_seen == low_bits(length);
+  *valid &= seen == low_bits(digit->count);
+  return rank;
 }
 
-static bool add_permutation_digit(rank_digit digit, const pz_word *words, size_t stride,
-                                  size_t count, uint64_t *ranks) {
-#define UNROLLED(length, width)                                                                    \
-  case length: return add_permutations(length, width, digit, words, stride, count, ranks)
-  switch (digit.count) {
-    UNROLLED(6, 3);
-    UNROLLED(7, 3);
-    UNROLLED(8, 3);
-    UNROLLED(9, 4);
-    UNROLLED(10, 4);
-    UNROLLED(11, 4);
-    UNROLLED(12, 4);
-  default: return add_permutations(digit.count, digit.width, digit, words, stride, count, ranks);
+static uint64_t rank_array(const rank_digit *digit, uint64_t elements) {
+  for (uint32_t round = 0; round < digit->round_count; round++) {
+    uint64_t evens = digit->rounds[round].evens;
+    elements = (elements & evens) +
+               (elements >> (digit->width << round) & evens) * digit->rounds[round].radix;
   }
-#undef UNROLLED
+  return elements;
 }
 
-/* Joins neighbouring elements in pairs, then pairs of pairs, all within one word. */
-static void add_array_digit(rank_digit digit, const pz_word *words, size_t stride, size_t count,
-                            uint64_t *ranks) {
-  struct {
-    uint64_t evens, radix;
-    uint32_t width;
-  } rounds[6];
-  uint32_t bits = digit.width * digit.count, round_count = 0;
-  for (uint64_t width = digit.width, radix = digit.radix; width < bits;
-       width *= 2, radix *= radix) {
-    uint64_t evens = 0;
-    for (uint64_t at = 0; at < bits; at += 2 * width) evens |= low_bits((uint32_t)width) << at;
-    rounds[round_count].evens = evens;
-    rounds[round_count].radix = radix;
-    rounds[round_count++].width = (uint32_t)width;
+static uint64_t rank_state(const ranking *ranking, const pz_word *state, bool *valid) {
+  uint64_t rank = 0;
+  for (const rank_digit *digit = ranking->digits; digit < ranking->digits + ranking->digit_count;
+       digit++) {
+    uint64_t value = state[digit->word] >> digit->shift & digit->mask;
+    rank +=
+        digit->weight * (digit->kind == DIGIT_PERMUTATION ? rank_permutation(digit, value, valid)
+                                                          : rank_array(digit, value));
   }
-  uint64_t field = UINT64_MAX >> (64 - bits);
-  for (size_t i = 0; i < count; i++) {
-    uint64_t value = words[i * stride] >> digit.shift & field;
-    for (uint32_t round = 0; round < round_count; round++)
-      value = (value & rounds[round].evens) +
-              (value >> rounds[round].width & rounds[round].evens) * rounds[round].radix;
-    ranks[i] += value * digit.weight;
-  }
+  return rank;
 }
 
 bool rank_states(const ranking *ranking, const pz_word *states, size_t stride, size_t count,
@@ -135,21 +119,14 @@ bool rank_states(const ranking *ranking, const pz_word *states, size_t stride, s
     for (size_t i = 0; i < count; i++) ranks[i] = states[i * stride] & mask;
     return true;
   }
-  memset(ranks, 0, count * sizeof *ranks);
-  for (size_t d = 0; d < ranking->digit_count; d++) {
-    rank_digit digit = ranking->digits[d];
-    const pz_word *words = states + digit.word;
-    if (digit.kind == DIGIT_BITS) {
-      for (size_t i = 0; i < count; i++)
-        ranks[i] += (words[i * stride] >> digit.shift & low_bits(digit.width)) * digit.weight;
-    } else if (digit.kind == DIGIT_ARRAY) {
-      add_array_digit(digit, words, stride, count, ranks);
-    } else if (!add_permutation_digit(digit, words, stride, count, ranks)) {
-      memset(ranks, 0, count * sizeof *ranks);
-      return false;
-    }
-  }
-  return true;
+  size_t done = ranking->by_fours ? count / 4 * 4 : 0;
+  bool valid = true;
+#if RANK_HAS_AVX2
+  if (done) valid = rank_by_fours(ranking, states, stride, done, ranks);
+#endif
+  for (; done < count; done++) ranks[done] = rank_state(ranking, states + done * stride, &valid);
+  if (!valid) memset(ranks, 0, count * sizeof *ranks);
+  return valid;
 }
 
 /* Each digit of the rank picks one of the values that are still unused. */

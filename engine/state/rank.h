@@ -4,7 +4,7 @@
 
 #include "state/layout.h"
 
-enum { MAX_RANK_DIGITS = 32 };
+enum { MAX_RANK_DIGITS = 16 };
 
 typedef enum digit_kind {
   DIGIT_BITS,       /* A run of key bits, as they stand. */
@@ -18,11 +18,18 @@ typedef struct rank_digit {
   uint32_t word, shift, width, count;
   uint64_t radix; /* Of each element. */
   uint64_t size, weight;
+  uint64_t mask; /* All its bits, after the shift. */
+  /* An array's elements are joined in pairs, then in pairs of pairs, all within the word. */
+  uint32_t round_count;
+  struct {
+    uint64_t evens, radix;
+  } rounds[5];
 } rank_digit;
 
 typedef struct ranking {
   uint64_t size; /* Every rank is below this; 0 if there are too many keys to number. */
   bool is_key;   /* The key, one word, is its own rank. */
+  bool by_fours; /* The processor can rank four states at once. */
   size_t key_words, digit_count;
   rank_digit digits[MAX_RANK_DIGITS];
 } ranking;

@@ -50,15 +50,18 @@ static void ranks_number_every_state_once(void **state) {
     assert_true(layout_pack(&layout, fields, 2));
     ranking_init(&ranking, &layout);
     assert_int_equal(ranking.size, orders * (length < 8 ? 27 : 3));
-    for (uint64_t rank = 0, again; rank < ranking.size; rank++) {
-      pz_word key;
-      unrank_state(&ranking, rank, &key);
-      assert_null(layout_broken_permutation(&layout, &key));
-      assert_true(rank_states(&ranking, &key, 1, 1, &again));
-      assert_int_equal(again, rank);
+    /* Five at a time go through both the vector code and the plain. */
+    pz_word keys[5];
+    uint64_t again[5];
+    for (uint64_t rank = 0; rank < ranking.size; rank += 4) {
+      for (size_t i = 0; i < 5; i++) unrank_state(&ranking, (rank + i) % ranking.size, &keys[i]);
+      assert_null(layout_broken_permutation(&layout, keys));
+      assert_true(rank_states(&ranking, keys, 1, 5, again));
+      for (size_t i = 0; i < 5; i++) assert_int_equal(again[i], (rank + i) % ranking.size);
     }
-    pz_word repeated = 0;
-    assert_int_equal(rank_states(&ranking, &repeated, 1, 1, &(uint64_t){0}), length == 1);
+    keys[2] = 0;
+    assert_int_equal(rank_states(&ranking, keys, 1, 5, again), length == 1);
+    assert_int_equal(rank_states(&ranking, keys + 2, 1, 1, again), length == 1);
   }
 }
 
