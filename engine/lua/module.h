@@ -108,7 +108,7 @@ handle *push_handle(lua_State *L, kind kind, int parent);
 session *push_session(lua_State *L);
 /* The pointer of the open handle at `index`, which must be of the same engine as `self`. */
 void *handle_argument(lua_State *L, int index, kind kind, const handle *self);
-void close_handle(handle *handle);
+void close_handle(handle *closing);
 
 /* Returns nil, the message and the kind of error. */
 int push_failure(lua_State *L, const char *message, pz_status status);

@@ -297,7 +297,7 @@ describe("a script that will not stop", function()
   --- Sends Ctrl-C once the first answer is out, which shows that it did not wait for the second.
   local function interrupt(arguments, input)
     local line = [[
-      "$ENGINE" %s >out & 
+      "$ENGINE" %s >out &
       until [ -s out ]; do sleep 0.05; done
       kill -INT $!; wait $!; code=$?; cat out; exit $code]]
     return support.shell(

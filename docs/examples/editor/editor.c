@@ -58,8 +58,10 @@ static const void *bind_rink(pz_binding *binding, pz_hooks *hooks) {
   return bound ? rink : NULL;
 }
 
-static const pz_rules ICE_RULES = {
-    .version = PZ_RULES_VERSION, .puzzle = "ice", .fingerprint = "1d5e42c62929dd14", .bind = bind_rink};
+static const pz_rules ICE_RULES = {.version = PZ_RULES_VERSION,
+                                   .puzzle = "ice",
+                                   .fingerprint = "1d5e42c62929dd14",
+                                   .bind = bind_rink};
 
 /* ---- The editor ---- */
 
