@@ -57,6 +57,7 @@ return {
   setup = setup,
   legend = { ["*"] = "wall", ["@"] = "player", ["^"] = "target" },
   answer = function(result) return result.cost or -1 end,
+  legend = grid.legend { wall = "*", player = "@", target = "^", disc = "a-j" },
   propose = function(random)
     local rows = grid.scatter(random, 9, 12, ".", "@^abcAABBCC" .. ("*"):rep(random(25, 38)))
     return "9 12 1000\n" .. table.concat(rows, "\n")

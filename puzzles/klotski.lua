@@ -8,9 +8,10 @@ local HEADING = "name" * lpeg.S " \t" ^ 1 * "board" * (1 - lpeg.P "\n") ^ 0
 
 ---@param input Input
 local function read_case(input)
-  input:accept((1 - LETTER ^ 16 - "\n") ^ 0 * #(LETTER ^ 16)) -- A name may come first,
+  local name = input:accept((1 - LETTER ^ 16 - "\n") ^ 1 * #(LETTER ^ 16)) -- It may come first,
   local rows = input:flat_grid { rows = 5, columns = 4, symbols = "A-Za-z." }
   input:accept(lpeg.R "09" ^ 1) -- and a number last.
+  rows.title = name and name:match "^.*%S"
   input:end_of_line()
   return rows
 end

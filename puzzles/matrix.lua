@@ -38,6 +38,7 @@ return {
   setup = setup,
   legend = { ["0"] = "floor", ["1"] = "wall", ["@"] = "player" },
   answer = function(result) return result.solved and result.cost + 1 or -1 end,
+  legend = grid.legend { floor = "0", wall = "1", player = "@" },
   examples = {
     { input = "[[0,1],[1,0]]", answer = "2" },
     { input = "[[0,0,0],[1,1,0],[1,1,0]]", answer = "4" },

@@ -73,6 +73,7 @@ return {
   setup = setup,
   legend = { ["@"] = "player" },
   answer = function(result) return ("Case %d: %s"):format(result.number, result.count) end,
+  legend = { ["@"] = "player" },
   examples = {
     { input = "3 6  2 1 2 4 0 4", count = 2 },
     { input = "4 3  2 0 3 2 0 2", count = 0 },

@@ -1,6 +1,6 @@
 -- The scanner for drawings: rows of any length in which spaces count, perhaps among prose.
 local fault, symbols = require "engine.fault", require "engine.symbols"
-local helpers, scan_grid = require "engine.helpers", require "engine.scan_grid"
+local scan_grid = require "engine.scan_grid"
 
 ---@class DrawingFormat
 ---@field symbols string What a cell may hold, besides a space.
@@ -8,7 +8,7 @@ local helpers, scan_grid = require "engine.helpers", require "engine.scan_grid"
 ---@field once string? Symbols that must each occur exactly once.
 ---@field run_lengths boolean? Whether "3ab" is "aaab", "2(ab)" is "abab", and "|" ends a row.
 ---@field frame string? A symbol that every row holds. Lines that are not rows are then prose.
----@field comment string[]? The two lines between which everything is prose.
+---@field comment string[]? How the first and last lines of a block of prose begin.
 
 local DEFAULT_LIMIT, TAB_WIDTH, DEEPEST_GROUP = 1000, 8, 16
 
@@ -31,26 +31,51 @@ end
 ---@param format DrawingFormat
 ---@return boolean
 local function is_row(line, format)
-  local set = (format.run_lengths and "0-9|() \t" or " \t")
-    .. symbols.spelled[format.symbols]:gsub("%-", "")
-  if symbols.spelled[format.symbols]:find("-", 1, true) then set = set .. "-" end
-  local _, stop = helpers.loose_symbols(line, 1, symbols.touching[set], #line)
-  return stop > #line and line:find(format.frame, 1, true) ~= nil and not line:find "%d$"
+  local frame = line:find(format.frame, 1, true)
+  if not frame or line:find "%d$" then return false end
+  local is_numbered_title = line:find("^ *%d", frame + 1)
+    and not line:find(format.frame, frame + 1, true)
+  local others = line:gsub(symbols.pattern[format.symbols], "")
+  return not is_numbered_title and not others:find(format.run_lengths and "[^%s%d|()]" or "%S")
+end
+
+---Whether a line has the frame at both ends. Beside a row, that is a row too, if with a mistake.
+---@param line string
+---@param format DrawingFormat
+---@return boolean
+local function is_framed(line, format)
+  return line:match "%S" == format.frame and line:sub(-1) == format.frame
 end
 
 ---A line that is all frame, with no row below it, is a rule across the page.
----@param text string
----@param position integer
+---@param line string
+---@param below string
 ---@param format DrawingFormat
 ---@return boolean
-local function begins_drawing(text, position, format)
-  local line, after = line_at(text, position)
+local function begins_drawing(line, below, format)
+  if not format.frame then return line ~= "" end
   if not is_row(line, format) then return false end
-  local below = line_at(text, after)
-  local is_rule = line:gsub(symbols.pattern[format.frame .. " \t"], "") == ""
-  return not is_rule
-    or is_row(below, format)
-    or below:match "%S" == format.frame and below:sub(-1) == format.frame
+  local is_rule = line:gsub(symbols.pattern[" \t" .. format.frame], "") == ""
+  return not is_rule or is_row(below, format) or is_framed(below, format)
+end
+
+---@param line string
+---@param start string
+---@return boolean
+local function begins_with(line, start) return line:sub(1, #start):lower() == start:lower() end
+
+---The position after a block of comment, or `position` itself if the block is never closed.
+---@param text string
+---@param position integer The line after the one that opens it.
+---@param comment string[]
+---@return integer
+local function skip_comment(text, position, comment)
+  local line, after = "", position
+  while after <= #text and not begins_with(line, comment[1]) do
+    line, after = line_at(text, after)
+    if begins_with(line, comment[2]) then return after end
+  end
+  return position
 end
 
 ---The beginning of the next line that belongs to a drawing, or the end of the text.
@@ -59,21 +84,11 @@ end
 ---@param format DrawingFormat
 ---@return integer
 function drawings.skip_prose(text, position, format)
-  local comment = format.comment
   while position <= #text do
     local line, after = line_at(text, position)
-    if not format.frame then
-      if line ~= "" then break end
-    elseif begins_drawing(text, position, format) then
-      break
-    elseif comment and line:lower() == comment[1]:lower() then
-      local ending = after
-      repeat
-        line, ending = line_at(text, ending)
-      until line:lower() == comment[2]:lower() or ending > #text
-      if line:lower() == comment[2]:lower() then after = ending end
-    end
-    position = after
+    if begins_drawing(line, line_at(text, after), format) then break end
+    local opens = format.comment and begins_with(line, format.comment[1])
+    position = opens and skip_comment(text, after, format.comment) or after
   end
   return position
 end
@@ -153,7 +168,6 @@ function add_span(sketch, position, last, depth)
   return position
 end
 
----Among prose, a line between two rows that has the frame at both ends is a row with a mistake.
 ---@param text string
 ---@param position integer
 ---@param format DrawingFormat
@@ -161,8 +175,43 @@ end
 local function continues(text, position, format)
   local line, after = line_at(text, position)
   if not format.frame then return line ~= "" end
-  local framed = line:match "%S" == format.frame and line:sub(-1) == format.frame
-  return is_row(line, format) or framed and is_row(line_at(text, after), format)
+  return is_row(line, format) or is_framed(line, format) and is_row(line_at(text, after), format)
+end
+
+---@param text string
+---@param position integer The beginning of a line.
+---@return string line The one above; "" if there is none.
+---@return integer begin
+local function line_above(text, position)
+  local begin = math.max(position - 1, 1)
+  while begin > 1 and text:byte(begin - 1) ~= 10 do
+    begin = begin - 1
+  end
+  return position > 1 and line_at(text, begin) or "", begin
+end
+
+---A "Title:" line below a drawing; or else the prose above it, unless that hangs on the drawing
+---before; or else the line below.
+---@param text string
+---@param first integer
+---@param after integer
+---@param format DrawingFormat
+---@return string?
+local function find_title(text, first, after, format)
+  local below, next_line = line_at(text, after)
+  local line = below
+  while line ~= "" and not is_row(line, format) do
+    if begins_with(line, "Title:") then return line:match "^%a+: *(.*)" end
+    line, next_line = line_at(text, next_line)
+  end
+  local above, begin = line_above(text, first)
+  local touches = above ~= ""
+  while above == "" and begin > 1 do
+    above, begin = line_above(text, begin)
+  end
+  local is_taken = not touches and is_row(line_above(text, begin), format)
+  line = (above == "" or is_row(above, format) or is_taken) and below or above
+  return not is_row(line, format) and line:gsub("^Title:", ""):match "[^;%s].*" or nil
 end
 
 ---@param text string
@@ -194,6 +243,7 @@ function drawings.drawing(text, position, format)
     local row_places = places[row] or {}
     return row_places[column] or row_places[#row_places] or first
   end
+  rows.title = format.frame and find_title(text, first, position, format)
   if format.once then scan_grid.require_once(rows, format.once) end
   return position, rows
 end

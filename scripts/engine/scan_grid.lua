@@ -13,6 +13,7 @@ local skip_spaces, expected, counted = helpers.skip_spaces, fault.expected, faul
 
 ---@class Rows
 ---@field [integer] string
+---@field title string?
 ---@field locate (fun(row: integer, column: integer): integer)? Where a cell stands in the input.
 
 local DEFAULT_LIMIT = 10000

@@ -126,6 +126,7 @@ describe("spellings", function()
       "sokoban",
       LEVEL .. "\n" .. LEVEL,
       LEVEL .. "; 1\n" .. LEVEL .. "; 2",
+      "#1.\n" .. LEVEL .. "Comment:\n" .. LEVEL .. "Comment: see\n#@#\nComment-End:",
       "6#|#4-#|#@$-.#|6#\n6#|#4-#|#@$-.#|6#",
     },
     {
@@ -364,5 +365,32 @@ describe("a new puzzle's case", function()
     end)]]
     assert_refused(run(puzzle, "go on\ngo  back"), "2:5: expected a way on, found back", 1)
     assert_refused(run(puzzle, "stop"), '1:1: expected "go", found "stop"')
+  end)
+end)
+
+describe("a drawing among prose", function()
+  local puzzle = support.file(
+    "titles.lua",
+    [[
+    local field, read = require "puzzle.field", require "puzzle.read"
+    local on = { on = true }
+    return {
+      name = "titles",
+      case = read.drawing { symbols = "#.", frame = "#" },
+      setup = function()
+        return { state = { on = field.boolean() }, start = on, goal = on, moves = function() end }
+      end,
+      answer = function(_, rows) return rows.title or "-" end,
+    }]]
+  )
+
+  it("takes its title from above or below", function()
+    local function titles(text)
+      return table.concat(run(puzzle, (text:gsub("X", "###\n#.#\n###"))).lines, " ")
+    end
+    assert.equal("one two", titles "; Set\n\n; one\n\nX\n\n; two\nX")
+    assert.equal("one two", titles "X\n; one\n\nX\n; two\n")
+    assert.equal("one two", titles ";1\nX\nAuthor: A\nTitle: one\n\n;2\nX\nTitle: two")
+    assert.equal("- -", titles "X\n\nX")
   end)
 end)
