@@ -120,7 +120,7 @@ static void prepare(lua_State *lua, void *argument) {
   }
   level->problem = &level->setup->problem;
   size_t size = level->problem->layout.words * sizeof *level->start;
-  level->start = require_memory(lua, memory_resize(puzzle->engine->memory, NULL, size));
+  level->start = require_memory(lua, memory_resize(puzzle->engine->memory, level->start, size));
   runtime_of(lua)->random = 0;
   setup_read_start(lua, level->setup, VALUE, level->start);
 }
@@ -154,8 +154,14 @@ pz_status case_runner_result(pz_case *level, pz_status status) {
 }
 
 static pz_status run_preparation(preparation job) {
-  pz_status status = puzzle_call(job.level->puzzle, prepare, &job);
-  return status ? status : case_derive(job.level, job.level->start);
+  pz_case *level = job.level;
+  pz_status status = puzzle_call(level->puzzle, prepare, &job);
+  if (status == PZ_ERROR_MEMORY && engine_make_room(level->puzzle->engine)) {
+    setup_release(level->setup);
+    level->setup = NULL;
+    status = puzzle_call(level->puzzle, prepare, &job);
+  }
+  return status ? status : case_derive(level, level->start);
 }
 
 pz_status case_prepare(pz_case *level, pz_reader *reader, pz_rules_mode rules) {

@@ -17,6 +17,10 @@ static inline pz_status puzzle_call(pz_puzzle *puzzle, runtime_work *work, void 
   return runtime_call(&puzzle->script.runtime, work, argument, &puzzle->engine->fault);
 }
 
+/* Frees the idle memory of every puzzle's searches. Returns whether that was enough to try again
+ * what failed for lack of memory. */
+bool engine_make_room(pz_engine *engine);
+
 static inline void attachment_release(attachment *attachment) {
   if (attachment->release) attachment->release(attachment->data);
   *attachment = (struct attachment){0};

@@ -82,8 +82,10 @@ static bool keep(outbox *outbox, const pz_result *result) {
 
 bool outbox_post(outbox *outbox, const pz_result *result) {
   if (outbox->closed) return true;
-  if (result->case_number != outbox->due) return keep(outbox, result);
+  bool is_last = result->outcome == PZ_CANCELLED;
+  if (result->case_number != outbox->due) return is_last || keep(outbox, result);
   deliver(outbox, result);
+  if (is_last) return true;
   while (outbox->waiting_bytes && !outbox->closed && *slot_of(outbox, outbox->due)) {
     letter *next = *slot_of(outbox, outbox->due);
     *slot_of(outbox, outbox->due) = NULL;

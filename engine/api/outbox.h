@@ -23,7 +23,8 @@ bool outbox_has_room(const outbox *outbox, uint64_t number);
 /* Whether the case is this shard's, and has no result yet. */
 bool outbox_wants(const outbox *outbox, uint64_t number);
 
-/* Delivers the result, or keeps a copy until it is due. False if there is no memory for that. */
+/* Delivers the result, or keeps a copy until it is due. False if there is no memory for that.
+ * Nothing follows a cancelled result, and one that is not due is dropped. */
 bool outbox_post(outbox *outbox, const pz_result *result);
 
 #endif

@@ -210,6 +210,18 @@ void puzzle_trim(pz_puzzle *puzzle) {
   runtime_collect(&puzzle->script.runtime);
 }
 
+bool engine_make_room(pz_engine *engine) {
+  enum { WORTH_A_RETRY = 64 * 1024 };
+  size_t before = memory_available(engine->memory);
+  for (child *each = engine->puzzles; each; each = each->next) {
+    pz_puzzle *puzzle = (pz_puzzle *)each;
+    puzzle_forget_shared(puzzle);
+    workspace_trim(puzzle->workspace);
+  }
+  size_t after = memory_available(engine->memory);
+  return after > before && after - before >= WORTH_A_RETRY;
+}
+
 alarm_clock puzzle_begin_work(pz_puzzle *puzzle, double deadline) {
   runtime_begin_search(&puzzle->script.runtime, deadline);
   return (alarm_clock){deadline, &puzzle->engine->commons->cancellation.pending};

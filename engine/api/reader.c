@@ -53,6 +53,14 @@ static void open_text(lua_State *lua, void *argument) {
   reader->options = luaL_ref(lua, LUA_REGISTRYINDEX);
 }
 
+static void release_text(pz_reader *reader) {
+  runtime *runtime = &reader->puzzle->script.runtime;
+  reader->origin = (origin){"", "", 0, 1};
+  runtime_unref(runtime, &reader->kept);
+  runtime_unref(runtime, &reader->next_case);
+  runtime_unref(runtime, &reader->options);
+}
+
 pz_status pz_reader_new(pz_puzzle *puzzle, const char *name, const char *text, size_t length,
                         pz_reader **made) {
   if (made) *made = NULL;
@@ -68,6 +76,10 @@ pz_status pz_reader_new(pz_puzzle *puzzle, const char *name, const char *text, s
   child_adopt(&puzzle->readers, &reader->child);
   opening opening = {reader, name, text ? text : "", length_of(text, length)};
   pz_status status = reader_call(reader, open_text, &opening);
+  if (status == PZ_ERROR_MEMORY && engine_make_room(puzzle->engine)) {
+    release_text(reader);
+    status = reader_call(reader, open_text, &opening);
+  }
   if (status)
     pz_reader_free(reader);
   else
@@ -82,10 +94,7 @@ pz_status reader_replicate(const pz_reader *original, pz_puzzle *replica, pz_rea
 
 void pz_reader_free(pz_reader *reader) {
   if (!reader) return;
-  runtime *runtime = &reader->puzzle->script.runtime;
-  runtime_unref(runtime, &reader->kept);
-  runtime_unref(runtime, &reader->next_case);
-  runtime_unref(runtime, &reader->options);
+  release_text(reader);
   child_leave(&reader->child);
   memory_free(reader->puzzle->engine->memory, reader);
 }
@@ -116,6 +125,8 @@ static void take(lua_State *lua, void *argument) {
 pz_status reader_take(pz_reader *reader, pz_case **level) {
   taking taking = {reader, NULL};
   pz_status status = reader_call(reader, take, &taking);
+  if (status == PZ_ERROR_MEMORY && !taking.level && engine_make_room(reader->puzzle->engine))
+    status = reader_call(reader, take, &taking);
   if (status) pz_case_free(taking.level);
   *level = status ? NULL : taking.level;
   return status;

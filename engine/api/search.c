@@ -112,6 +112,9 @@ void pz_search_free(pz_search *search) {
   pz_puzzle *puzzle = search->level->puzzle;
   solver_free(search->solver);
   child_leave(&search->child);
+  /* What the solver keeps for the next search must not crowd out all else. */
+  const memory *memory = puzzle->engine->memory;
+  if (memory_available(memory) < atomic_load(&memory->used) / 4) workspace_trim(puzzle->workspace);
   size_t held = memory_size(search->names.text.bytes) + memory_size(search->answer.bytes) +
                 memory_size(search->best.bytes) + memory_size(search->trace.bytes);
   if (puzzle->spare_search || held > SMALL)
@@ -160,7 +163,8 @@ static pz_status run_slice(pz_search *search, allowance allowance, double *now) 
 /* Whether giving up what only saves time has freed anything. */
 static bool trim(pz_puzzle *puzzle) {
   size_t before = memory_available(puzzle->engine->memory);
-  puzzle_trim(puzzle);
+  engine_make_room(puzzle->engine);
+  runtime_collect(&puzzle->script.runtime);
   return memory_available(puzzle->engine->memory) > before;
 }
 

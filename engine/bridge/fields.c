@@ -116,11 +116,11 @@ const char *push_bad_index(lua_State *lua, int index, const pz_field *field) {
                          push_description(lua, index));
 }
 
-static const char *read_element(lua_State *lua, int index, const pz_field *field, size_t place,
-                                pz_word *state) {
+static const char *read_scalar(lua_State *lua, int index, const pz_field *field, pz_word *state) {
   int64_t value;
-  if (!to_element(lua, index, field, &value)) return push_bad_element(lua, index, field, place);
-  pz_put(state, field, place, value);
+  if (!to_element(lua, index, lua_type(lua, index), field, &value))
+    return push_bad_element(lua, index, field, 0);
+  pz_put(state, field, 0, value);
   return NULL;
 }
 
@@ -138,7 +138,7 @@ static const char *read_members(lua_State *lua, int index, const pz_field *field
 }
 
 const char *read_field(lua_State *lua, int index, const pz_field *field, pz_word *state) {
-  if (field_is_scalar(field)) return read_element(lua, index, field, 0, state);
+  if (field_is_scalar(field)) return read_scalar(lua, index, field, state);
   bool is_table = lua_istable(lua, index), is_set = field->kind == PZ_FIELD_SET;
   if (!is_table && !is_list_view(lua, index))
     return lua_pushfstring(lua, "`%s` must be a list, not %s", field->name,
@@ -148,12 +148,17 @@ const char *read_field(lua_State *lua, int index, const pz_field *field, pz_word
   if (length != field->count)
     return lua_pushfstring(lua, "`%s` must have %d elements, not %I", field->name,
                            (int)field->count, length);
-  for (size_t i = 0; i < field->count; i++) {
-    lua_geti(lua, index, field->first + (lua_Integer)i);
-    const char *mistake = read_element(lua, -1, field, i, state);
-    if (mistake) return mistake;
-    lua_pop(lua, 1);
+  luaL_checkstack(lua, 8 + LUA_MINSTACK, NULL);
+  int top = lua_gettop(lua);
+  const pz_field own = *field; /* Which no write to the state can change. */
+  for (size_t i = 0; i < own.count; i++) {
+    int64_t value;
+    if (!to_element(lua, -1, lua_geti(lua, index, own.first + (lua_Integer)i), &own, &value))
+      return push_bad_element(lua, -1, field, i);
+    pz_put(state, &own, i, value);
+    if (i % 8 == 7) lua_settop(lua, top);
   }
+  lua_settop(lua, top);
   return NULL;
 }
 

@@ -9,8 +9,10 @@
  * names, which the fields point into. */
 pz_field *declare_fields(lua_State *lua, setup *setup, int declaration, size_t *count);
 
-static inline bool to_element(lua_State *lua, int index, const pz_field *field, int64_t *value) {
-  int type = lua_type(lua, index), is_integer;
+/* Whether the value at `index`, which has this type, can be an element of the field. */
+static inline bool to_element(lua_State *lua, int index, int type, const pz_field *field,
+                              int64_t *value) {
+  int is_integer;
   if (field->element == PZ_FIELD_BOOLEAN) {
     *value = lua_toboolean(lua, index);
     return type == LUA_TBOOLEAN || (type == LUA_TNIL && field->kind == PZ_FIELD_SET);

@@ -5,20 +5,6 @@
 
 #include <math.h>
 
-/* One batch of states for one hook. */
-typedef struct expansion {
-  setup *setup;
-  hook hook;
-  const pz_word *states;
-  size_t count;
-  int64_t *answers;   /* For a question. */
-  pz_successors *out; /* For moves; NULL when only their labels are wanted. */
-
-  const pz_word *source; /* The state that is being expanded. */
-  uint32_t source_number;
-  lua_Integer label_count;
-} expansion;
-
 /* The upvalues of `move`, after the ring of positions that it returns. */
 enum { UPVALUE_VIEWS = VIEW_RING + 1, UPVALUE_LABELS };
 
@@ -166,7 +152,8 @@ void push_labels(lua_State *lua, setup *setup, hook hook, const pz_word *here) {
   lua_pushvalue(lua, -3);
   lua_setupvalue(lua, -2, UPVALUE_LABELS);
   lua_pop(lua, 2);
-  run_batch(lua, &(expansion){.setup = setup, .hook = hook, .states = here, .count = 1});
+  setup->views->naming = (expansion){.setup = setup, .hook = hook, .states = here, .count = 1};
+  run_batch(lua, &setup->views->naming);
 }
 
 /* ---- The searches' interface ---- */

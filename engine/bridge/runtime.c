@@ -7,57 +7,26 @@
 
 #include <stdarg.h>
 
-/* Lua pays for memory in lots of this size, and for each block what malloc keeps beside it. */
-enum { QUANTUM = 32 * 1024, BLOCK_OVERHEAD = 16 };
+enum { LARGE_BLOCK = 64 * 1024 };
 
 /* Instructions between two looks at the clock. */
 enum { WATCH_INTERVAL = 1000 };
 
 /* ---- Memory ---- */
 
-static size_t footprint(size_t size) {
-  return size ? size + BLOCK_OVERHEAD : 0;
-}
-
-static bool pay_for(runtime *runtime, size_t more) {
-  /* One instruction can take long if it builds a large value, so the hook alone is too late. */
-  if (more > SIZE_MAX / 2 || (more >= QUANTUM && runtime->watching && runtime_expired(runtime)))
-    return false;
-  size_t owed = runtime->used + more - runtime->paid + QUANTUM;
-  if (!memory_charge(runtime->host.memory, owed)) return false;
-  runtime->paid += owed;
-  return true;
-}
-
-static void refund(runtime *runtime, size_t spare) {
-  memory_refund(runtime->host.memory, runtime->paid - runtime->used - spare);
-  runtime->paid = runtime->used + spare;
-}
-
-/* Lua answers a refusal by collecting garbage and asking again; only then is it an error. */
 static void *allocate(void *user, void *block, size_t old_size, size_t new_size) {
   runtime *runtime = user;
-  if (!block) old_size = 0; /* It is a type tag. */
-  size_t held = footprint(old_size), wanted = footprint(new_size);
-  bool affordable = wanted <= held || wanted - held <= runtime->paid - runtime->used ||
-                    pay_for(runtime, wanted - held);
-  void *moved = affordable ? memory_raw(runtime->host.memory, block, old_size, new_size) : NULL;
-  if (moved || !new_size) {
-    runtime->used += wanted - held;
-    if (runtime->starved && block == runtime->refused_block && new_size == runtime->refused_size)
-      runtime->starved = false;
-  } else {
-    runtime->starved = true;
-    runtime->refused_block = block;
-    runtime->refused_size = new_size;
-  }
-  if (runtime->paid - runtime->used > 4 * (size_t)QUANTUM) refund(runtime, QUANTUM);
-  return moved;
+  /* One instruction can take long if it builds a large value, so the hook alone is too late. */
+  if (new_size >= LARGE_BLOCK && new_size > old_size && runtime->watching &&
+      runtime_expired(runtime))
+    return NULL;
+  /* Without a block, the old size is a type tag. */
+  return heap_resize(&runtime->heap, block, block ? old_size : 0, new_size);
 }
 
 void runtime_collect(runtime *runtime) {
   lua_gc(runtime->lua, LUA_GCCOLLECT);
-  refund(runtime, 0);
+  heap_trim(&runtime->heap);
 }
 
 void *require_memory(lua_State *lua, void *block) {
@@ -96,7 +65,7 @@ void runtime_poll(lua_State *lua) {
 
 void runtime_rethrow_limit(lua_State *lua) {
   runtime *runtime = runtime_of(lua);
-  if (runtime->starved && !runtime->stop) runtime->stop = PZ_ERROR_MEMORY;
+  if (runtime->heap.starved && !runtime->stop) runtime->stop = PZ_ERROR_MEMORY;
   if (runtime->stop) raise_limit(lua);
 }
 
@@ -125,7 +94,7 @@ static void start_limits(runtime *runtime) {
     runtime_watch(runtime, runtime->lua);
   }
   runtime->stop = PZ_OK;
-  runtime->starved = false;
+  runtime->heap.starved = false;
   runtime->blame = PZ_ERROR_SCRIPT;
 }
 
@@ -173,7 +142,7 @@ static int run_job(lua_State *lua) {
 }
 
 static pz_status report(runtime *runtime, int outcome, fault *fault) {
-  if (!runtime->stop && (outcome == LUA_ERRMEM || runtime->starved))
+  if (!runtime->stop && (outcome == LUA_ERRMEM || runtime->heap.starved))
     runtime->stop = PZ_ERROR_MEMORY;
   bool worded = outcome == LUA_ERRRUN && lua_type(runtime->lua, -1) == LUA_TSTRING;
   const char *message = worded ? lua_tostring(runtime->lua, -1) : NULL;
@@ -203,6 +172,7 @@ pz_status runtime_call(runtime *runtime, runtime_work *work, void *argument, fau
 
 pz_status runtime_open(runtime *runtime, const host *host, fault *fault) {
   runtime->host = *host;
+  runtime->heap.memory = host->memory;
   runtime->lua = lua_newstate(allocate, runtime);
   if (!runtime->lua) return fail_for_memory(fault);
   *(struct runtime **)lua_getextraspace(runtime->lua) = runtime;
@@ -212,7 +182,7 @@ pz_status runtime_open(runtime *runtime, const host *host, fault *fault) {
 void runtime_close(runtime *runtime) {
   if (runtime->lua) lua_close(runtime->lua);
   runtime->lua = NULL;
-  if (runtime->paid) refund(runtime, 0);
+  if (runtime->heap.memory) heap_trim(&runtime->heap);
 }
 
 void runtime_unref(runtime *runtime, int *reference) {

@@ -3,7 +3,7 @@
 #define BRIDGE_RUNTIME_H
 
 #include "base/fault.h"
-#include "base/memory.h"
+#include "bridge/heap.h"
 
 #include <lauxlib.h>
 #include <lua.h>
@@ -34,16 +34,12 @@ typedef struct origin {
 typedef struct runtime {
   lua_State *lua;
   host host;
+  heap heap;
   const origin *origin; /* NULL unless a case is being read or set up. */
   /* Other threads answer to the same cancellation, so a call that it stops leaves it pending. */
   bool accompanied;
   bool muted;      /* `print` is dropped. */
   pz_status blame; /* What a plain Lua error in the current call counts as. */
-
-  size_t used, paid; /* Bytes. */
-  bool starved;      /* The allocator said no, and Lua has not recovered. */
-  const void *refused_block;
-  size_t refused_size;
 
   pz_status stop; /* A limit that the script has met, and may not catch. */
   bool searching, watching;

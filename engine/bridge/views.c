@@ -38,7 +38,7 @@ static inline void push_element(lua_State *lua, const pz_word *words, const pz_f
 /* Stores argument 3. */
 static inline void put_element(lua_State *lua, pz_word *words, const pz_field *field, size_t i) {
   int64_t value;
-  if (!to_element(lua, 3, field, &value))
+  if (!to_element(lua, 3, lua_type(lua, 3), field, &value))
     raise_error(lua, "%s", push_bad_element(lua, 3, field, i));
   pz_put(words, field, i, value);
 }

@@ -11,12 +11,28 @@ typedef struct view {
   struct view *next_lent;
 } view;
 
+/* One batch of states for one hook. */
+typedef struct expansion {
+  setup *setup;
+  hook hook;
+  const pz_word *states;
+  size_t count;
+  int64_t *answers;   /* For a question. */
+  pz_successors *out; /* For moves; NULL when only their labels are wanted. */
+
+  const pz_word *source; /* The state that is being expanded. */
+  uint32_t source_number;
+  lua_Integer label_count;
+} expansion;
+
 /* Hooks get these in turn, so that a position kept from an earlier call is found to be stale. */
 enum { VIEW_RING = 5 };
 
 typedef struct views {
   view *here[VIEW_RING], *there[VIEW_RING];
   unsigned here_turn, there_turn;
+  /* A call for labels can lie within a script's pcall, and would then outlast the C stack. */
+  expansion naming;
   pz_word scratch[]; /* One state. */
 } views;
 

@@ -16,7 +16,8 @@
  * Arguments are borrowed for the call alone, unless a comment says otherwise.
  *
  * Threads. One engine and its handles belong to one thread at a time, except for
- * pz_engine_cancel(). Separate engines share nothing. A thread needs 512 KB of stack.
+ * pz_engine_cancel(). Separate engines share nothing. A thread needs 512 KB of stack. A callback
+ * may call pz_engine_cancel(), and nothing else of the engine that called it.
  *
  * Growth. Fill an options struct with its pz_*_options_init(), then change what you need; NULL
  * means the defaults. Structs that the library hands out may gain fields at the end. */
@@ -318,7 +319,7 @@ typedef struct pz_batch_options {
    * a host that keeps a deadline of its own. May be NULL. */
   void (*watch)(void *user, uint64_t case_number, bool working);
   /* Gets each result in the input's order, one call at a time, on any of the engine's threads.
-   * Returning false ends the batch. */
+   * Returning false ends the batch, which may have read some cases further. */
   bool (*deliver)(void *user, const pz_result *result);
   void *user;
 } pz_batch_options;
@@ -326,7 +327,9 @@ typedef struct pz_batch_options {
 PZ_API void pz_batch_options_init(pz_batch_options *options, size_t size);
 
 /* Solves the reader's remaining cases on the engine's threads. Results do not depend on how many
- * there are. An error is returned after every earlier case has been delivered. */
+ * there are. An error is returned after every earlier case has been delivered, and leaves the
+ * reader at the case that failed; so does PZ_ERROR_CANCELLED. A limit that stops a case's `setup`
+ * or `answer` is that case's outcome. */
 PZ_API pz_status pz_solve_all(pz_reader *reader, const pz_solve_options *options,
                               const pz_batch_options *batch);
 

@@ -1,0 +1,29 @@
+/* The memory of one Lua state. It pays the engine in large lots, and reuses small blocks, since Lua
+ * makes and frees several for every case that it reads. */
+#ifndef BRIDGE_HEAP_H
+#define BRIDGE_HEAP_H
+
+#include "base/memory.h"
+
+enum { SIZE_CLASSES = 17 };
+
+/* Starts as (heap){.memory = ...}. */
+typedef struct heap {
+  memory *memory;
+  size_t used, paid; /* In bytes. Spare blocks count as used. */
+  struct spare *spares[SIZE_CLASSES];
+  size_t spare_bytes;
+
+  /* Lua answers a refusal by collecting garbage and asking again. This is set until that works. */
+  bool starved;
+  const void *refused_block;
+  size_t refused_size;
+} heap;
+
+/* As realloc, with a `new_size` of 0 to free, and an `old_size` of 0 if there is no block. */
+void *heap_resize(heap *heap, void *block, size_t old_size, size_t new_size);
+
+/* Gives back the spare blocks, and what was paid in advance. */
+void heap_trim(heap *heap);
+
+#endif

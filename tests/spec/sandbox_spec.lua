@@ -1,0 +1,257 @@
+-- What a script cannot reach, and that it cannot outlast or catch a limit.
+local support = require "support"
+
+local PUZZLE = [[
+local field, read = require "puzzle.field", require "puzzle.read"
+return {
+  name = "probe",
+  case = read.integer(),
+  setup = function()
+    return { state = { n = field.range(0, 1) }, start = { n = 0 }, goal = { n = 0 }, moves = print }
+  end,
+  answer = function() return tostring(outcome) end,
+}]]
+
+local function puzzle_with(code) return "local outcome = (function() " .. code .. " end)()\n" .. PUZZLE end
+
+local function run(code, flags, path)
+  path = support.write(path or support.folder() .. "/probe.lua", puzzle_with(code))
+  return support.run({ flags or {}, path }, { stdin = "1", timeout = 30 })
+end
+
+--- What `code` returns as a puzzle loads, as text.
+local function value_of(code, path)
+  local result = run(code, nil, path)
+  assert.equal(0, result.code, result.stderr)
+  return result.stdout:sub(1, -2)
+end
+
+local function refused(code, message, path)
+  local result = run(code, nil, path)
+  assert.equal(1, result.code, result.stderr)
+  assert.matches("probe.lua:1: ", result.stderr, 1, true)
+  assert.matches(message, result.stderr, 1, true)
+end
+
+describe("a script", function()
+  it("has no way to files, processes, bytecode or the debug library", function()
+    local names = "io, os, debug, package, dofile, loadfile, collectgarbage, string.dump, ('').dump"
+    assert.equal("nil", value_of("return next { " .. names .. " }"))
+    for _, name in ipairs { "io", "os", "debug", "_G", "engine.helpers", "compiler.parser" } do
+      refused(("require %q"):format(name), "cannot require")
+    end
+    local bytecode = ("%q"):format(string.dump(function() end)):gsub("\n", "n")
+    assert.matches("binary chunk", value_of("return select(2, load(" .. bytecode .. ", 'x', 'b'))"))
+  end)
+
+  it("loads text into its own globals", function()
+    assert.equal("7", value_of "mine = 7; return load('return require == _G.require and mine')()")
+    assert.equal("8", value_of "return load('return x', 'any', 't', { x = 8 })()")
+  end)
+
+  it("cannot change what the built-in modules rely on", function()
+    local vandal = [[local lpeg = require "lpeg"
+      for _, library in ipairs { string, table, math, lpeg } do
+        for name in pairs(library) do library[name] = nil end
+      end
+      return ("a"):upper()]]
+    assert.equal("A", value_of(vandal))
+    assert.equal("false", value_of "return getmetatable '' or getmetatable(require('lpeg').P 'a')")
+  end)
+
+  it("cannot set a finalizer", function() refused("setmetatable({}, { __gc = true })", "__gc") end)
+
+  it("prints to standard error", function()
+    local result = run "print('seen', 1)"
+    assert.equal("nil\n", result.stdout)
+    assert.matches("seen\t1", result.stderr)
+  end)
+
+  it("survives a match-time capture in a look-ahead", function()
+    local code = [[local lpeg = require "lpeg"
+      local mark = lpeg.Cmt("a", function(_, at) return at, "x", "y" end)
+      return lpeg.match((#mark * lpeg.C(1)) ^ 1, "aab")]]
+    assert.equal("a", value_of(code))
+  end)
+
+  it("keeps coroutines and protected calls", function()
+    local code = [[local numbers = coroutine.wrap(function()
+        pcall(function() coroutine.yield(1) error "caught" end)
+        coroutine.yield(select(2, xpcall(error, function(thrown) return thrown + 1 end, 1)))
+      end)
+      return numbers() .. numbers() .. tostring(coroutine.resume(coroutine.create(error)))]]
+    assert.equal("12false", value_of(code))
+  end)
+end)
+
+describe("require", function()
+  local folder, probe
+  before_each(function()
+    folder = support.folder()
+    assert.equal(0, support.shell("mkdir -p own/lib own-too", { folder = folder }).code)
+    support.write(folder .. "/outside.lua", "return 'outside'")
+    support.write(folder .. "/own-too/near.lua", "return 'near'")
+    support.write(folder .. "/own/lib/inside.lua", "loads = (loads or 0) + 1; return 'inside'")
+    probe = folder .. "/own/probe.lua"
+  end)
+
+  it("loads a file under the puzzle's folder, once", function()
+    assert.equal("insideinside1", value_of("return require 'lib.inside' .. require 'lib.inside' .. loads", probe))
+  end)
+
+  it("does not leave the folder by a name or by a link", function()
+    local links = "ln -s ../outside.lua own/link.lua; ln -s ../own-too own/next; mkfifo own/pipe.lua"
+    assert.equal(0, support.shell(links, { folder = folder }).code)
+    for _, name in ipairs { "../outside", "..outside", folder .. "/outside", "link", "next.near", "pipe" } do
+      refused(("require %q"):format(name), "cannot require", probe)
+    end
+  end)
+
+  it("refuses bytecode and cycles", function()
+    support.write(folder .. "/own/binary.lua", string.dump(function() end))
+    refused("require 'binary'", "binary chunk", probe)
+    support.write(folder .. "/own/cycle.lua", "require 'cycle'")
+    assert.matches("cycle.lua:1: `cycle` requires itself", run("require 'cycle'", nil, probe).stderr)
+  end)
+end)
+
+describe("the time limit stops", function()
+  local SPIN = "function() while true do end end"
+  local ENDLESS = {
+    ["a loop"] = "while true do end",
+    ["a loop that catches errors"] = "while true do pcall(" .. SPIN .. ") end",
+    ["a message handler"] = "while true do xpcall(" .. SPIN .. ", " .. SPIN .. ") end",
+    ["a coroutine"] = "while true do coroutine.resume(coroutine.create(" .. SPIN .. ")) end",
+    ["a wrapped coroutine"] = "while true do pcall(coroutine.wrap(" .. SPIN .. ")) end",
+    ["a closing variable"] = [[local function again()
+      local guard <close> = setmetatable({}, { __close = again })
+      while true do end
+    end again()]],
+    ["a backtracking find"] = "return ('a'):rep(300):find(('a*'):rep(30) .. 'b')",
+    ["a backtracking gsub"] = "return ('a'):rep(300):gsub(('.-'):rep(30) .. 'b', '')",
+    ["a backtracking gmatch"] = "return ('a'):rep(300):gmatch(('a?'):rep(90) .. 'b')()",
+    ["a plain find"] = "return ('a'):rep(1 << 23):find(('a'):rep(1 << 22) .. 'b', 1, true)",
+    ["a sort"] = "local t = {} for i = 1, 1e5 do t[i] = i end while true do table.sort(t, math.max) end",
+    ["a loop of long copies"] = "local s = ('a'):rep(1 << 25) while true do s:upper() end",
+  }
+  for name, code in pairs(ENDLESS) do
+    it(name, function()
+      local result = run(code, { "--time-limit", "0.1" })
+      assert.equal(3, result.code)
+      -- The command's last resort has other words.
+      assert.matches("the script ran past the time limit", result.stderr)
+    end)
+  end
+end)
+
+describe("work that no limit could interrupt", function()
+  it("is skipped where it does nothing", function()
+    assert.equal("", value_of "return (''):rep(math.maxinteger)")
+  end)
+
+  it("is refused where a table claims a length that it cannot have", function()
+    local sparse = "local t = {} for i = 62, 0, -1 do t[1 << i] = 1 end "
+    refused("table.move({}, 1, 1 << 60, 1, {})", "too many elements")
+    refused(sparse .. "table.insert(t, 1, 1)", "too many elements")
+    refused(sparse .. "table.remove(t, 1)", "too many elements")
+    refused("table.insert(setmetatable({}, { __len = math.random }), 1, 1)", "__len")
+    refused("table.concat(setmetatable({}, { __index = table.concat }), '', 1, 1 << 60)", "too many")
+  end)
+end)
+
+describe("the memory limit cannot be caught", function()
+  local GROW = "function() local t = {} for i = 1, math.huge do t[i] = i end end"
+  local HUNGRY = {
+    pcall = "pcall(" .. GROW .. ")",
+    xpcall = "xpcall(" .. GROW .. ", print)",
+    ["a coroutine"] = "coroutine.resume(coroutine.create(" .. GROW .. "))",
+    ["string.rep"] = "pcall(string.rep, 'a', 1 << 30)",
+    LPeg = "pcall(function() local p = require('lpeg').P 'a' while true do p = p * p end end)",
+  }
+  for name, code in pairs(HUNGRY) do
+    it("around " .. name, function()
+      local result = run(code, { "--memory-limit", "8M" })
+      assert.same({ 3, "" }, { result.code, result.stdout })
+      assert.matches("memory", result.stderr)
+    end)
+  end
+
+  it("but garbage does not count", function()
+    local code = "local kept = ('k'):rep(3 << 20) for i = 1, 200 do local s = ('a'):rep(1 << 17) .. i end"
+    assert.equal(0, run(code, { "--memory-limit", "8M" }).code)
+  end)
+end)
+
+describe("every run is the same:", function()
+  it("pairs goes through numbers, then strings, then booleans", function()
+    local code = [[local keys = {}
+      local t = { "one", up = 1, down = 1, [true] = 1, [-2] = 1, [1.5] = 1, [false] = 1, Z = 1, gone = 1 }
+      for key in pairs(t) do keys[#keys + 1], t.gone = tostring(key), nil end
+      return table.concat(keys, " ")]]
+    assert.equal("-2 1 1.5 Z down up false true", value_of(code))
+  end)
+
+  it("a sort keeps ties in order", function()
+    local code = [[local t = {}
+      for i = 1, 1000 do t[i] = i end
+      table.sort(t, function(a, b) return a % 7 < b % 7 end)
+      for i = 2, #t do
+        local a, b = t[i - 1], t[i]
+        assert(a % 7 < b % 7 or a % 7 == b % 7 and a < b)
+      end
+      return #t]]
+    assert.equal("1000", value_of(code))
+  end)
+
+  it("math.random gives the same numbers, within their bounds", function()
+    local code = [[math.randomseed()
+      local seen = {}
+      for _ = 1, 200 do seen[math.random(-1, 2) + 2] = true assert(math.random() < 1) end
+      return ("%d %s %d"):format(#seen, seen[0], math.random(0))]]
+    assert.matches("^4 nil ", value_of(code))
+    assert.equal(value_of(code), value_of(code))
+  end)
+end)
+
+it("string patterns match as Lua's own do", function()
+  local trials = [=[
+    local seed, lines = 1, {}
+    local function pick(list)
+      seed = seed * 6364136223846793005 + 1442695040888963407
+      return list[(seed >> 33) % #list + 1]
+    end
+    local function some(list)
+      local text = ""
+      for _ = 1, pick { 0, 1, 2, 3, 4, 5, 6, 7 } do text = text .. pick(list) end
+      return text
+    end
+    local PARTS = { "a", "a", "b", ".", ".", "%a", "%D", "%s", "%", "%%", "[ab]", "[^a]", "[a-c]", "[]-]",
+      "[%d(]", "[", "]", "*", "*", "+", "-", "?", "(", ")", "(.)", "(a*)", "()", "^", "$", "%1", "%2",
+      "%b()", "%b", "%f[a]", "%f[%z]", "%f", "\0" }
+    local LETTERS = { "a", "a", "a", "b", "c", "1", " ", "(", ")", "]", "-", "%", "^", "\0" }
+    local REPLACEMENTS = { "", "<%0>", "%1", "%2%%", "%", 7, { a = "A", b = false, [1] = {} },
+      function(first, second) return second or first end }
+    local function note(ok, ...)
+      local results = table.pack(...)
+      for i = 1, results.n do results[i] = ("%q"):format(results[i]) end
+      lines[#lines + 1] = ok and table.concat(results, ","):gsub("\n", "n") or "error"
+    end
+    local function all_of(...)
+      local found = ""
+      for first, second in string.gmatch(...) do found = found .. first .. "/" .. (second or "") .. ";" end
+      return found
+    end
+    for _ = 1, 20000 do
+      local subject, pattern, from = some(LETTERS), some(PARTS), pick { 1, 1, 1, 0, 2, 5, 9, -1, -3, -20 }
+      note(pcall(string.find, subject, pattern, from, pick { false, false, true }))
+      note(pcall(string.match, subject, pattern, from))
+      note(pcall(all_of, subject, pattern, from))
+      note(pcall(string.gsub, subject, pattern, pick(REPLACEMENTS), pick { 99, 99, 2, 0 }))
+    end
+    return table.concat(lines, "\n")]=]
+  local expected, found = support.lines(assert(load(trials))()), support.lines(value_of(trials))
+  assert.equal(#expected, #found)
+  for index, line in ipairs(expected) do
+    if line ~= found[index] then assert.equal(line, found[index], "trial " .. index) end
+  end
+end)
