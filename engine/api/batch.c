@@ -10,6 +10,8 @@
 
 /* How often the threads are reviewed. Short jobs end before any is started. */
 static const double REVIEW_INTERVAL = 0.01;
+/* Each replica repeats the work that cases share, which may be nearly all that there is. */
+static const double SHARED_HEAD_START = 0.1;
 /* Once nothing is left to hand out, a search pauses only to see whether cores have come free. */
 static const double LONG_SLICE = 0.05;
 /* Cases that are quicker than this cost more to hand out than another thread saves. */
@@ -37,6 +39,7 @@ typedef struct batch {
   pz_solve_options options, host_options;
   pz_batch_options delivery;
   uint32_t threads;
+  double recruit_from; /* By clock_seconds(). */
   solving_thread first, *others;
 
   mutex lock; /* Around all below, and the host's `deliver` and `progress`. */
@@ -86,6 +89,10 @@ static bool has_cases_left(const batch *batch) {
          at + strspn(origin->text + at, " \t\n") < origin->length;
 }
 
+static bool is_recruiting(const batch *batch) {
+  return batch->may_recruit && batch->outbox.due > batch->alone && has_cases_left(batch);
+}
+
 static void *help(void *argument);
 
 /* The threads double at each review, so that a short job does not pay for many replicas. */
@@ -117,7 +124,7 @@ static bool review(solving_thread *self, double now) {
   self->reviewed = now;
   self->cases = 0;
   if (self != &batch->first) return slow;
-  if (slow && batch->may_recruit && batch->outbox.due > batch->alone && has_cases_left(batch) &&
+  if (slow && now >= batch->recruit_from && is_recruiting(batch) &&
       !is_dropped(batch, batch->next.number))
     recruit(batch);
   return true;
@@ -193,7 +200,7 @@ static bool pace(void *user, allowance *allowance, double now) {
   batch *batch = self->batch;
   mutex_lock(&batch->lock);
   if (self == &batch->first) review(self, now);
-  bool recruiting = batch->may_recruit && batch->outbox.due > batch->alone && has_cases_left(batch);
+  bool recruiting = is_recruiting(batch);
   bool blocked = !outbox_has_room(&batch->outbox, batch->next.number);
   allowance->threads = recruiting && !blocked ? 1 : batch->threads / batch->working;
   allowance->crowded = batch->has_recruited;
@@ -338,6 +345,7 @@ pz_status pz_solve_all(pz_reader *reader, const pz_solve_options *options,
                  .next = {reader->position, reader->number}};
   pz_status status = take_options(&batch, options, delivery);
   if (status) return status;
+  batch.recruit_from = clock_seconds() + (reader->puzzle->script.shares ? SHARED_HEAD_START : 0);
   mutex_init(&batch.lock);
   condition_init(&batch.turn);
   outbox_open(&batch.outbox, engine->memory, &batch.delivery, reader->number);

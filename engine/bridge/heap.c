@@ -1,7 +1,13 @@
 #include "bridge/heap.h"
 
+#include <string.h>
+
 /* Sizes follow malloc, which keeps 8 bytes beside each block and rounds the sum up to 16. */
 enum { LOT = 32 * 1024, HEADER = 8, GRAIN = 16 };
+
+/* From this size a block is one of the engine's own, which get huge pages: an input of 20 MB would
+ * otherwise spend longer on page faults than on being read. */
+enum { HUGE_BLOCK = 4 << 20 };
 
 /* A sanitizer can only see the use of a block that was really freed. */
 #ifdef __SANITIZE_ADDRESS__
@@ -52,20 +58,45 @@ static bool pay_for(heap *heap, size_t more) {
   return true;
 }
 
-static void *reallocate(heap *heap, void *block, size_t old_size, size_t new_size) {
+static void *resize_plain(heap *heap, void *block, size_t old_size, size_t new_size) {
   size_t held = footprint(old_size), wanted = footprint(new_size);
-  bool affordable = new_size <= SIZE_MAX / 2 && (wanted <= held || pay_for(heap, wanted - held));
-  void *moved =
-      affordable ? memory_raw(heap->memory, block, rounded(old_size), rounded(new_size)) : NULL;
-  if (moved || !new_size) {
-    heap->used += wanted - held;
-    if (block == heap->refused_block && new_size == heap->refused_size) heap->starved = false;
-  } else {
+  if (wanted > held && !pay_for(heap, wanted - held)) return NULL;
+  void *moved = memory_raw(heap->memory, block, rounded(old_size), rounded(new_size));
+  if (moved || !new_size) heap->used += wanted - held;
+  if (heap->paid - heap->used > 4 * (size_t)LOT) refund(heap, LOT);
+  return moved;
+}
+
+/* Such a block pays for itself. */
+static void *resize_huge(heap *heap, void *block, size_t old_size, size_t new_size) {
+  void *moved = new_size ? memory_resize(heap->memory, block, new_size) : NULL;
+  if (!new_size) memory_free(heap->memory, block);
+  if (moved || !new_size) heap->huge_bytes += new_size - old_size;
+  return moved;
+}
+
+static void *resize_any(heap *heap, void *block, size_t old_size, size_t new_size) {
+  bool was_huge = old_size >= HUGE_BLOCK, is_huge = new_size >= HUGE_BLOCK;
+  if (!was_huge && !is_huge) return resize_plain(heap, block, old_size, new_size);
+  if ((was_huge || !block) && (is_huge || !new_size))
+    return resize_huge(heap, block, old_size, new_size);
+  void *moved = (is_huge ? resize_huge : resize_plain)(heap, NULL, 0, new_size);
+  if (!moved) return NULL;
+  memcpy(moved, block, is_huge ? old_size : new_size);
+  (was_huge ? resize_huge : resize_plain)(heap, block, old_size, 0);
+  return moved;
+}
+
+__attribute__((noinline)) static void *reallocate(heap *heap, void *block, size_t old_size,
+                                                  size_t new_size) {
+  void *moved = resize_any(heap, block, old_size, new_size);
+  if (!moved && new_size) {
     heap->starved = true;
     heap->refused_block = block;
     heap->refused_size = new_size;
+  } else if (block == heap->refused_block && new_size == heap->refused_size) {
+    heap->starved = false;
   }
-  if (heap->paid - heap->used > 4 * (size_t)LOT) refund(heap, LOT);
   return moved;
 }
 

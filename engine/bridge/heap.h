@@ -11,6 +11,7 @@ enum { SIZE_CLASSES = 17 };
 typedef struct heap {
   memory *memory;
   size_t used, paid; /* In bytes. Spare blocks count as used. */
+  size_t huge_bytes; /* No part of those. */
   struct spare *spares[SIZE_CLASSES];
   size_t spare_bytes;
 

@@ -11,7 +11,8 @@ enum { QUICK = 1024 };
 static void check_extent(lua_State *lua, lua_Integer first, lua_Integer last) {
   if (last < first || (lua_Unsigned)last - (lua_Unsigned)first < QUICK) return;
   runtime_poll(lua);
-  if ((lua_Unsigned)last - (lua_Unsigned)first > runtime_of(lua)->heap.used / 8 + (1 << 20))
+  const heap *heap = &runtime_of(lua)->heap;
+  if ((lua_Unsigned)last - (lua_Unsigned)first > (heap->used + heap->huge_bytes) / 8 + (1 << 20))
     raise_error(lua, "too many elements for a table function");
 }
 
