@@ -83,19 +83,20 @@ static bool find_page(census *self, sweeper *own) {
 
 static void take_states(census *self, sweeper *own) {
   const job *job = self->search.job;
-  size_t parity = self->depth % 2;
-  for (; own->count < BATCH && find_page(self, own); own->word++) {
+  size_t parity = self->depth % 2, count = 0;
+  uint64_t ranks[BATCH + RANKS_A_WORD];
+  for (; own->count + count < BATCH && find_page(self, own); own->word++) {
     uint64_t word = atomic_load_explicit(&self->marks[own->word], memory_order_relaxed);
     uint64_t in_layer = (word >> parity) & ~(word >> !parity) & LOW_BITS;
     if (!in_layer) continue;
     atomic_fetch_or_explicit(&self->marks[own->word], in_layer * 3, memory_order_relaxed);
-    for (; in_layer; in_layer &= in_layer - 1, own->taken++) {
-      pz_word *state = own->states + own->count++ * job->words;
-      for (size_t carried = job->key_words; carried < job->words; carried++) state[carried] = 0;
-      unrank_state(&job->problem->ranking,
-                   own->word * RANKS_A_WORD + (size_t)__builtin_ctzll(in_layer) / 2, state);
-    }
+    for (; in_layer; in_layer &= in_layer - 1)
+      ranks[count++] = own->word * RANKS_A_WORD + (size_t)__builtin_ctzll(in_layer) / 2;
   }
+  unrank_states(&job->problem->ranking, ranks, count, own->states + own->count * job->words,
+                job->words);
+  own->count += count;
+  own->taken += count;
 }
 
 static halt mark_successors(census *self, worker *worker, sweeper *own) {

@@ -132,7 +132,10 @@ bool rank_states(const ranking *ranking, const pz_word *states, size_t stride, s
 /* Each digit of the rank picks one of the values that are still unused. */
 static uint64_t permutation_of(const rank_digit *digit, uint64_t rank) {
   uint8_t places[16] = {0};
-  for (uint32_t left = 2; left <= digit->count; left++) {
+  /* Unrolled, each divisor is a constant. */
+#pragma GCC unroll 16
+  for (uint32_t left = 2; left <= 16; left++) {
+    if (left > digit->count) break;
     places[digit->count - left] = (uint8_t)(rank % left);
     rank /= left;
   }
@@ -152,16 +155,27 @@ static uint64_t array_of(const rank_digit *digit, uint64_t rank) {
   return elements;
 }
 
-void unrank_state(const ranking *ranking, uint64_t rank, pz_word *key) {
-  key[0] = ranking->is_key ? rank : 0;
-  if (ranking->is_key) return;
-  for (size_t word = 1; word < ranking->key_words; word++) key[word] = 0;
-  for (const rank_digit *digit = ranking->digits; digit < ranking->digits + ranking->digit_count;
-       digit++) {
-    uint64_t value = rank % digit->size;
-    rank /= digit->size;
-    if (digit->kind == DIGIT_PERMUTATION) value = permutation_of(digit, value);
-    if (digit->kind == DIGIT_ARRAY) value = array_of(digit, value);
-    key[digit->word] |= value << digit->shift;
+static uint64_t bits_of(const rank_digit *digit, uint64_t value) {
+  if (digit->kind == DIGIT_PERMUTATION) value = permutation_of(digit, value);
+  if (digit->kind == DIGIT_ARRAY) value = array_of(digit, value);
+  return value << digit->shift;
+}
+
+void unrank_states(const ranking *ranking, const uint64_t *ranks, size_t count, pz_word *states,
+                   size_t stride) {
+  memset(states, 0, count * stride * sizeof *states);
+  for (size_t i = 0; ranking->is_key && i < count; i++) states[i * stride] = ranks[i];
+  for (size_t d = 0; !ranking->is_key && d < ranking->digit_count; d++) {
+    const rank_digit *digit = &ranking->digits[d];
+    /* Ranks that are close together share their high digits. */
+    uint64_t run_start = UINT64_MAX / 2, bits = 0;
+    for (size_t i = 0; i < count; i++) {
+      if (ranks[i] - run_start >= digit->weight) {
+        uint64_t above = d ? ranks[i] / digit->weight : ranks[i];
+        run_start = above * digit->weight;
+        bits = bits_of(digit, above % digit->size);
+      }
+      states[i * stride + digit->word] |= bits;
+    }
   }
 }

@@ -41,7 +41,8 @@ void ranking_init(ranking *ranking, const layout *layout);
 bool rank_states(const ranking *ranking, const pz_word *states, size_t stride, size_t count,
                  uint64_t *ranks);
 
-/* Writes the key words. Where ranks are spread thin, some stand for no valid state. */
-void unrank_state(const ranking *ranking, uint64_t rank, pz_word *key);
+/* The reverse; words past the key become 0. Some ranks may stand for no valid state. */
+void unrank_states(const ranking *ranking, const uint64_t *ranks, size_t count, pz_word *states,
+                   size_t stride);
 
 #endif

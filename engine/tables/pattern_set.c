@@ -87,24 +87,30 @@ void pattern_set_free(pattern_set *set, memory *memory) {
   memory_free(memory, set);
 }
 
-/* The loads for one table do not depend on each other, so they wait for memory together. */
+KERNEL void read_table(bool additive, const pattern_set *set, uint32_t pattern,
+                       const uint64_t *indexes, size_t count, uint32_t *restrict distances) {
+  const uint8_t *entries = set->entries + set->partition.patterns[pattern].offset;
+  uint64_t mask = ((uint64_t)1 << set->widths[pattern]) - 1;
+  uint32_t shift = set->shifts[pattern], last = set->partition.patterns[pattern].size - 1;
+  for (size_t i = 0; i < count; i++) {
+    /* A state that breaks its permutation could point past the table. */
+    uint8_t distance = (uint8_t)(entries[smaller(indexes[i] >> shift & mask, last)] - 1);
+    distances[i] = additive ? distances[i] + distance : (uint32_t)larger(distances[i], distance);
+  }
+}
+
+/* The loads from one table do not depend on each other, so they wait for memory together. */
 static void look_up(const pattern_set *set, size_t view, const pz_word *states, size_t stride,
                     size_t count, uint32_t *distances) {
   uint64_t indexes[CHUNK];
   for (size_t i = 0; i < count; i++) distances[i] = 0;
   for (const lane *lane = set->lanes; lane < set->lanes + set->lane_count; lane++) {
     project(&lane->views[view], states, stride, count, indexes);
-    for (uint32_t pattern = lane->first; pattern < lane->end; pattern++) {
-      const uint8_t *entries = set->entries + set->partition.patterns[pattern].offset;
-      uint64_t mask = ((uint64_t)1 << set->widths[pattern]) - 1;
-      uint32_t shift = set->shifts[pattern], last = set->partition.patterns[pattern].size - 1;
-      for (size_t i = 0; i < count; i++) {
-        /* A state that breaks its permutation could point past the table. */
-        uint8_t distance = (uint8_t)(entries[smaller(indexes[i] >> shift & mask, last)] - 1);
-        distances[i] =
-            set->additive ? distances[i] + distance : (uint32_t)larger(distances[i], distance);
-      }
-    }
+    for (uint32_t pattern = lane->first; pattern < lane->end; pattern++)
+      if (set->additive)
+        read_table(true, set, pattern, indexes, count, distances);
+      else
+        read_table(false, set, pattern, indexes, count, distances);
   }
 }
 
@@ -119,11 +125,12 @@ static void raise_chunk(const pattern_set *set, const pz_word *states, size_t wo
     look_up(set, view, states, words, count, distances);
     size_t kept = 0;
     for (size_t i = 0; i < count; i++) {
-      int64_t *estimate = &estimates[open[i]];
-      *estimate = distances[i] > *estimate ? distances[i] : *estimate;
+      uint32_t at = open[i];
+      int64_t estimate = estimates[at] =
+          distances[i] > estimates[at] ? distances[i] : estimates[at];
       keys[kept] = states[i * words];
-      open[kept] = open[i];
-      kept += !narrowing | (*estimate <= ceiling);
+      open[kept] = at;
+      kept += (size_t)!narrowing | (size_t)(estimate <= ceiling);
     }
     if (!narrowing) continue;
     states = keys;

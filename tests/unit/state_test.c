@@ -54,7 +54,8 @@ static void ranks_number_every_state_once(void **state) {
     pz_word keys[5];
     uint64_t again[5];
     for (uint64_t rank = 0; rank < ranking.size; rank += 4) {
-      for (size_t i = 0; i < 5; i++) unrank_state(&ranking, (rank + i) % ranking.size, &keys[i]);
+      for (size_t i = 0; i < 5; i++) again[i] = (rank + i) % ranking.size;
+      unrank_states(&ranking, again, 5, keys, 1);
       assert_null(layout_broken_permutation(&layout, keys));
       assert_true(rank_states(&ranking, keys, 1, 5, again));
       for (size_t i = 0; i < 5; i++) assert_int_equal(again[i], (rank + i) % ranking.size);
