@@ -129,6 +129,8 @@ static void describe_table(lua_State *compiler, lua_State *lua) {
   }
   lua_settop(compiler, 1);
   set_boolean(compiler, "holes", count && (lua_Unsigned)high - (lua_Unsigned)low >= count);
+  set_integer(compiler, "low", low);
+  set_integer(compiler, "high", high);
   if (!lua_getmetatable(lua, table)) return;
   push_value(compiler, table + 1);
   lua_setfield(compiler, 1, "metatable");

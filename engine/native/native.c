@@ -53,25 +53,19 @@ native *native_new(memory *memory, const native_options *options) {
 typedef struct binding {
   pz_binding public;
   const native_setup *setup;
-  const plan *plan;
 } binding;
 
 static const void *capture_for(pz_binding *public, const void *plan) {
-  binding *binding = (struct binding *)public;
-  binding->plan = plan;
-  lua_pop(binding->setup->lua, 1);
-  return capture(plan, binding->setup);
-}
-
-static const void *bind_rules(const pz_rules *rules, binding *binding, pz_hooks *hooks) {
-  binding->public = (pz_binding){.words = binding->setup->layout->words, .capture = capture_for};
-  lua_pushnil(binding->setup->lua);
-  return rules->bind(&binding->public, hooks);
+  const native_setup *setup = ((binding *)public)->setup;
+  lua_pop(setup->lua, 1);
+  return capture(plan, setup);
 }
 
 const void *native_bind_rules(const pz_rules *rules, const native_setup *setup, pz_hooks *hooks) {
+  binding binding = {{.words = setup->layout->words, .capture = capture_for}, setup};
   inspect_prepare(setup->lua);
-  return bind_rules(rules, &(binding){.setup = setup}, hooks);
+  lua_pushnil(setup->lua);
+  return rules->bind(&binding.public, hooks);
 }
 
 static void announce(native *native, const native_request *request, const char *reason) {
@@ -84,32 +78,14 @@ static void announce(native *native, const native_request *request, const char *
   if (is_news) native->options.notice(native->options.notice_user, reason);
 }
 
-/* Whether an override serves one of the hooks, and so may use the scratch space too. */
-static bool has_override(const native_setup *setup, const native_request *request) {
-  bool found = false;
-  for (hook hook = 0; hook < HOOK_STEPS; hook++) {
-    lua_pushstring(setup->lua, HOOK_KEYS[hook]);
-    found |=
-        lua_rawget(setup->lua, setup->rules) == LUA_TFUNCTION && !(request->wanted >> hook & 1);
-    lua_pop(setup->lua, 1);
-  }
-  return found;
-}
-
 /* Pushes one value if the build fits. */
 static bool try_build(native *native, const build *build, const native_setup *setup,
                       const native_request *request, native_result *result) {
-  binding binding = {.setup = setup};
   pz_hooks hooks = {0};
-  const void *data = bind_rules(build->loaded.rules, &binding, &hooks);
+  const void *data = native_bind_rules(build->loaded.rules, setup, &hooks);
   if (!data) {
     lua_pop(setup->lua, 1);
     return false;
-  }
-  if (binding.plan->stateful && has_override(setup, request)) {
-    result->reason = "hooks that change captured values are not compiled beside a C override";
-    announce(native, request, result->reason);
-    return true;
   }
   result->hooks = hooks;
   result->data = data;

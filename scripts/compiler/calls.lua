@@ -19,6 +19,7 @@ local Walk = require "compiler.walk"
 ---@field returns boolean? Whether it ever does.
 ---@field varies boolean? Whether the number of results does.
 ---@field recursive boolean?
+---@field use compiler.Use That of its results.
 ---@field active boolean? Whether it is being translated.
 
 ---A function in the C file.
@@ -194,8 +195,9 @@ end
 ---@param callee_value compiler.Value
 ---@param node compiler.Node
 ---@param arguments compiler.Values
+---@param use compiler.Use
 ---@return compiler.Values
-function Walk:call_function(callee_value, node, arguments)
+function Walk:call_function(callee_value, node, arguments, use)
   if not self.reachable then return {} end
   local program = self.program
   if program.instances > MAX_INSTANCES then
@@ -220,7 +222,12 @@ function Walk:call_function(callee_value, node, arguments)
     if program:form(slot.type).c then table.insert(codes, self:convert(argument, slot.type)) end
   end
   local recurs = callee.active
-  if recurs then types.learn(callee, "recursive") end
+  if recurs then
+    types.learn(callee, "recursive")
+    self:note "loop"
+  else
+    callee.use = (use == "tested" or use == "label") and "tested" or nil
+  end
   local name = recurs and program:name(callee, prototype.title or "", "f") .. "_body"
     or translate(program, callee)
   if borrows_frame(callee) then table.insert(codes, self:lend_frame(callee)) end
@@ -250,7 +257,7 @@ function Walk:call_prelude(name, node, arguments)
     prelude[prototype.title] = types.atom "prelude"
     prelude[prototype.title].prototype = prototype
   end
-  return self:call_function(self:value({ prelude[name] }, ""), node, arguments)
+  return self:call_function(self:value({ prelude[name] }, ""), node, arguments, "tested")
 end
 
 ---@class compiler.Call
@@ -271,8 +278,10 @@ function Walk:apply(callee, arguments, call)
   return self:dispatch(callee, CALLABLE, function(known, atom)
     if atom.kind == "move" then return self:move(arguments) end
     local builtin = self:library_name(atom)
-    if builtin then return self:call_builtin(builtin, arguments, call) end
-    return self:call_function(known, call.node, arguments)
+    if builtin and builtin ~= "bits.next_bit" then
+      return self:call_builtin(builtin, arguments, call)
+    end
+    return self:call_function(known, call.node, arguments, call.use)
   end)
 end
 
@@ -303,6 +312,17 @@ function Walk:callee_of(node)
   return calls_follow and self:hold(callee) or callee, receiver
 end
 
+---What earlier passes found that the functions called here do with an argument.
+---@param node compiler.Node
+---@param place integer
+---@return compiler.Use
+function Walk:parameter_use(node, place)
+  for _, callee in pairs(self.instance.callees[node] or {}) do
+    local parameter = callee.prototype.parameters[place]
+    if not parameter or Walk.slot(callee, parameter).tested then return "tested" end
+  end
+end
+
 ---@param node compiler.Node
 ---@param wanted integer?
 ---@param use compiler.Use
@@ -319,7 +339,8 @@ function Walk:call(node, wanted, use)
     arity and arity - (receiver and 1 or 0),
     function(place)
       if is_move and place == 1 or builtin == "assert" and place > 1 then return "label" end
-      return builtin and Walk.argument_use(builtin, use) or nil
+      if builtin then return Walk.argument_use(builtin, use) end
+      return self:parameter_use(node, place + (receiver and 1 or 0))
     end
   )
   if receiver then table.insert(arguments, 1, receiver) end

@@ -13,6 +13,9 @@ local MAX_QUICK_WORDS = 4
 -- Copies of a function are made as long as they add no more lines than this.
 local MAX_INLINED_LINES = 200
 
+-- The C compiler takes about a millisecond a line, so only this many are built twice.
+local MAX_QUICK_LINES = 250
+
 local OPENING = [[
 /* Rules for a puzzle, translated from its Lua by `engine compile`. Do not edit.
  *
@@ -141,6 +144,7 @@ local function add_declarations(program, parts, fields, exact)
     "data->header.weighted == QUICK_WEIGHTED",
     "(!QUICK_WORDS || data->header.words == QUICK_WORDS)",
   }
+  table.move(program.facts, 1, #program.facts, #conditions + 1, conditions)
   local literals = {}
   for place, text in ipairs(program.literals) do
     literals[place] = ("static const string %s = {%s, %d};\n"):format(
@@ -213,8 +217,14 @@ function emit.file(program, request)
   end
   local quick, choices = add_declarations(program, parts, fields, request.exact), {}
   add_functions(program, parts)
+  local budget = MAX_QUICK_LINES
   for place, hook in ipairs(program.hooks) do
-    choices[place] = ("  hooks->%s = quick ? %s_quick : %s_general;\n"):format(hook, hook, hook)
+    local doubled = hook ~= "unsolvable" and program.sizes[hook] <= budget
+    budget = budget - (doubled and program.sizes[hook] or 0)
+    choices[place] = (
+      doubled and "  hooks->NAME = quick ? NAME_quick : NAME_general;\n"
+      or "  hooks->NAME = NAME_general;\n"
+    ):gsub("NAME", hook)
   end
   parts[#parts + 1] = plan.text(program, fields)
   parts[#parts + 1] = CLOSING:format(

@@ -31,6 +31,7 @@ function Walk:constant(constant)
     or type(constant) == "string" and self.program:literal(constant)
   local value = self:value(types.of(constant), "%s", code)
   value.stable, value.constant = true, constant
+  value.range = math.type(constant) == "integer" and { constant, constant } or nil
   return value
 end
 
@@ -221,10 +222,14 @@ function translators.index(self, node, use)
   end
   local subject =
     self:operand(node.subject, "strict", node.key.calls and node.subject.kind ~= "name")
-  return self:index(subject, self:expression(node.key, use == "strict" and use or nil), use)
+  return self:index(
+    subject,
+    self:expression(node.key, use == "strict" and use or use and "tested"),
+    use
+  )
 end
 
-function translators.name(self, node) return self:read_variable(node.variable) end
+function translators.name(self, node, use) return self:read_variable(node.variable, use) end
 function translators.group(self, node, use) return self:expression(node.inner, use) end
 function translators.call(self, node, use) return self:call(node, 1, use)[1] or Walk.NIL end
 function translators.varargs(self) return self.varargs[1] or Walk.NIL end

@@ -4,7 +4,7 @@ local Program, Walk, types =
   require "compiler.program", require "compiler.walk", require "compiler.types"
 
 for name in
-  ("expressions operators tables positions variables calls statements loops library library_strings"):gmatch "%S+"
+  ("expressions operators tables positions variables calls statements speculation loops library library_strings"):gmatch "%S+"
 do
   require("compiler." .. name)
 end
@@ -21,7 +21,11 @@ local function call_hook(walk, hook, callee)
   local edits = hook == "derive" or hook == "settle"
   local arguments = { walk:value(walk:position_type(edits and "draft" or "current"), "") }
   if hook == "moves" then arguments[2] = walk:value(types.MOVE, "") end
-  local result = walk:apply(callee, arguments, { node = walk.node, wanted = 1 })[1] or Walk.NIL
+  local result = walk:apply(
+    callee,
+    arguments,
+    { node = walk.node, wanted = 1, use = hook ~= "heuristic" and "tested" or nil }
+  )[1] or Walk.NIL
   if hook == "heuristic" then
     walk:check("estimate(%s, answer)", walk:box(walk:narrow(result, "integer float")))
   elseif hook ~= "moves" and not edits then
@@ -45,6 +49,7 @@ local function translate_hook(program, hook)
   local entry = program.entries[hook]
     or Walk.new_instance { kind = "entry", prototype = closure.prototype }
   local walk = Walk.new(program, entry)
+  local lines_before = program.line_count
   program.entries[hook] = entry
   call_hook(
     walk,
@@ -55,7 +60,7 @@ local function translate_hook(program, hook)
       select(2, walk:field(walk:value({ rules }, "CAPTURED.rules"), hook))
     )
   )
-  entry.body = walk:text()
+  entry.body, program.sizes[hook] = walk:text(), program.line_count - lines_before
 end
 
 ---@param samples compiler.Sample[]

@@ -44,7 +44,7 @@ end
 function Walk.argument_use(name, use)
   if name == "type" or name == "assert" or name == "math.type" then return "tested" end
   if use == "label" and (name == "string.format" or name == "tostring") then return "label" end
-  return name:find "^math%." and "strict" or nil
+  return name:find "^math%." and "strict" or name:find "^table%." and "tested" or nil
 end
 
 ---@param name string
@@ -254,7 +254,9 @@ for _, name in ipairs { "floor", "ceil" } do
         local fits = self:value(types.BOOLEAN, "fits_integer(%s)", rounded.code)
         local function whole() return self:value(types.INTEGER, "(integer)%s", rounded.code) end
         -- Infinity stays a float. That is only likely in what a heuristic returns.
-        local may_be_huge = call.use == "tested" and self.program.hook == "heuristic"
+        local may_be_huge = self.program.hook == "heuristic"
+          and not self.instance.caller.caller
+          and call.use ~= "strict"
         return self:choose(
           fits,
           whole,

@@ -26,7 +26,9 @@ BUILTINS["string.byte"] = function(self, call, text, first, last)
       self:line("value %s;", name)
       self:check("expect_byte(c, %s, %s, &%s)", text.code, place.code, name)
     end
-    return self:found({ type = types.INTEGER }, name, use)
+    local value = self:found({ type = types.INTEGER }, name, use)
+    value.range = { 0, 255 }
+    return value
   end
   if call.count < 3 then return { byte(first, call.use), varies = call.use ~= "strict" } end
   last = self:hold(self:integer(last))

@@ -4,19 +4,7 @@ local types = require "compiler.types"
 ---@class compiler.Walk
 local Walk = require "compiler.walk"
 
----@param body compiler.Node[]
----@return boolean # Whether it has a loop of its own.
-local function has_loop(body)
-  for _, node in ipairs(body) do
-    if node.body and node.kind ~= "do" or has_loop(node.body or node.otherwise or {}) then
-      return true
-    end
-    for _, branch in ipairs(node) do
-      if has_loop(branch.body) then return true end
-    end
-  end
-  return false
-end
+local MAX_UNROLLED_LINES = 200
 
 ---@param node compiler.Node
 ---@param values compiler.Values
@@ -43,19 +31,31 @@ function Walk:integer_loop(node, first, last, step)
     )
   local header = ("for (integer %s = %s;; %s += %s)"):format(at, first.code, at, step.code)
   local span = first.constant and last.constant and math.abs(last.constant + 0.0 - first.constant)
-  local short = span and span <= 64 and not has_loop(node.body)
+  local plain = span
+    and span < 64
+    and step.constant
+    and math.abs(step.constant + 0.0) < 64
+    and math.abs(last.constant + 0.0) < 2 ^ 62
+  if plain then header = header:gsub(";;", ("; %s %s %s;"):format(at, sign, last.code)) end
+  local counter, program = self:value(types.INTEGER, at), self.program
+  counter.range = span
+    and { math.min(first.constant, last.constant), math.max(first.constant, last.constant) }
   self:branch(self:value(types.BOOLEAN, "%s", enters), function()
-    if short then self:spend(("%d"):format(span + 1)) end
-    self:loop(node, header, false, function()
-      if not short then self:spend() end
-      self.reachable = self:block(
-        "",
-        function() self:iteration(node, { self:value(types.INTEGER, at) }) end
-      )
+    local pragma = self:line()
+    self:loop(node, header, plain or false, function()
+      local spending, mark, lines_before =
+        self:line "CHECK(spend(c, 1));", #program.events, program.line_count
+      self.reachable = self:block("", function() self:iteration(node, { counter }) end)
+      if plain and not self:has_looped_since(mark) then
+        spending.text = nil
+        if span < 8 and (span + 1) * (program.line_count - lines_before) <= MAX_UNROLLED_LINES then
+          pragma.text = "UNROLL"
+        end
+      end
       local unit = step.constant == 1 or step.constant == -1
       local done = unit and ("%s == %s"):format(at, last.code)
         or ("!loop_goes_on(%s, %s, %s)"):format(at, last.code, step.code)
-      self:exit(node, self:value(types.BOOLEAN, "%s", done))
+      if not plain then self:exit(node, self:value(types.BOOLEAN, "%s", done)) end
     end)
   end)
 end
@@ -246,12 +246,17 @@ function Walk:bit_loop(node, mask, previous)
     self:integer(mask).code,
     self:narrow(previous, "integer").code
   )
-  if has_loop(node.body) then self:spend "64" end
+  local spending = self:line()
   self:loop(
     node,
     ("for (integer %s = %s; %s; %s &= SUB(%s, 1))"):format(rest, start, rest, rest, rest),
     true,
-    function() self:iteration(node, { self:value(types.INTEGER, "first_bit(%s)", rest) }) end
+    function()
+      local mark, bit = #self.program.events, self:value(types.INTEGER, "first_bit(%s)", rest)
+      bit.range = { 0, 63 }
+      self:iteration(node, { bit })
+      if self:has_looped_since(mark) then spending.text = "CHECK(spend(c, 64));" end
+    end
   )
 end
 
@@ -266,7 +271,10 @@ function Walk:generic_for(node)
   local name = #iterator.type == 1 and self:library_name(iterator.type[1])
   if name == "bits.next_bit" then return self:bit_loop(node, subject, start) end
   if LOOPS[name] then
-    self:check("%s", self:equal(start, name == "ipairs_step" and self:constant(0) or Walk.NIL).code)
+    local expected = name == "ipairs_step" and 0 or nil
+    local is_fresh = start.constant == 0 and expected
+      or types.is(start.type, "nil") and not expected
+    if not is_fresh then self:check("%s", self:equal(start, self:constant(expected)).code) end
     return LOOPS[name](self, node, subject)
   end
   local slot = Walk.slot(self.instance, node)
@@ -277,7 +285,7 @@ function Walk:generic_for(node)
     local values = self:apply(
       iterator,
       { subject, control },
-      { node = node, wanted = #node.variables }
+      { node = node, wanted = #node.variables, use = "tested" }
     )
     local first = self:hold(values[1] or Walk.NIL)
     self:exit(node, self:equal(first, Walk.NIL))

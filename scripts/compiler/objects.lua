@@ -12,6 +12,8 @@ local host = require "compiler.host"
 ---@field keys any[] The other keys, likewise.
 ---@field keyed any[] Their values, likewise.
 ---@field holes boolean Whether the integer keys have gaps.
+---@field low integer The least integer key.
+---@field high integer
 ---@field metatable compiler.Object?
 ---@field chunk string A function's.
 ---@field line integer

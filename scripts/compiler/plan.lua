@@ -232,8 +232,7 @@ static const plan PLAN = {
   .strings = %s,
   .shapes = SHAPES,
   .fields = FIELDS,
-  .all_fields = %s,
-  .stateful = STATEFUL};
+  .all_fields = %s};
 ]]
 
 ---@param program compiler.Program

@@ -111,6 +111,7 @@ function Walk:put_element(holder, name, class, index, value)
   else
     value = self:truth(self:narrow(value, class == "SET" and "true false nil" or "true false"))
   end
+  self:note "write"
   self:check(
     "write_field(%s, %s, %s, %s)",
     self:words(holder, true),
@@ -231,5 +232,6 @@ function Walk:move(arguments)
     self:box(types.has(label.type, "string") and label or Walk.NIL),
     cost.code
   )
+  self:note "move"
   return { self:temporary(self:position_type "successor", "there", "c->there") }
 end

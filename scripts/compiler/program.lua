@@ -40,6 +40,11 @@ local Shapes, types = require "compiler.shapes", require "compiler.types"
 ---@field fields table<string, boolean> The state's fields that are used.
 ---@field all_fields boolean? Whether some are read by names that vary.
 ---@field uses_heap boolean?
+---@field events { kind: string, nesting: integer }[] See compiler.speculation.
+---@field nesting integer Of blocks, through all the calls in progress.
+---@field line_count integer
+---@field sizes table<string, integer> Each hook's lines, with all calls inlined.
+---@field facts table<string|integer, string|true> C conditions that the quick hooks take for granted.
 ---@field names table<any, string>
 ---@field counts table<string, integer>
 local Program = {}
@@ -64,6 +69,7 @@ function Program:begin_pass()
   self.shapes.pass = self.shapes.pass + 1
   self.functions, self.by_text, self.frames, self.prototypes = {}, {}, {}, {}
   self.literals, self.fields, self.names, self.counts = {}, {}, {}, {}
+  self.events, self.nesting, self.line_count, self.sizes, self.facts = {}, 0, 0, {}, {}
   self.refusal, self.all_fields, self.uses_heap = nil, false, false
 end
 

@@ -9,7 +9,6 @@
 ---@field assigned boolean? Set again after its declaration.
 ---@field shared boolean? Set by an inner function.
 ---@field captured boolean? Mentioned by an inner function.
----@field tested boolean? The code asks whether it is nil.
 
 ---@class compiler.Scope
 ---@field outer compiler.Scope?
@@ -75,16 +74,6 @@ local function visit_block(body, scope)
   visit_all(body, scope)
 end
 
----@param node compiler.Node
----@param scope compiler.Scope
-local function visit_tested(node, scope)
-  visit(node, scope)
-  while node.kind == "group" or node.operator == "and" or node.operator == "or" do
-    node = node.inner or node.right
-  end
-  if node.kind == "name" then node.variable.tested = true end
-end
-
 ---@param value compiler.Node?
 ---@param name any
 local function christen(value, name)
@@ -121,16 +110,14 @@ function visitors.group(node, scope)
 end
 
 function visitors.unary(node, scope)
-  (node.operator == "not" and visit_tested or visit)(node.operand, scope)
+  visit(node.operand, scope)
   node.calls = node.operand.calls
 end
 
 function visitors.binary(node, scope)
   local operator = node.operator
   local equality = operator == "==" or operator == "~="
-  local tests_left = equality or operator == "and" or operator == "or"
-  (tests_left and visit_tested or visit)(node.left, scope);
-  (equality and visit_tested or visit)(node.right, scope)
+  visit_all({ node.left, node.right }, scope)
   node.calls = node.left.calls or node.right.calls
   node.left.compared, node.right.compared = equality, equality
 end
@@ -198,21 +185,21 @@ end
 
 visitors["if"] = function(node, scope)
   for _, branch in ipairs(node) do
-    visit_tested(branch.condition, scope)
+    visit(branch.condition, scope)
     visit_block(branch.body, inner(scope))
   end
   if node.otherwise then visit_block(node.otherwise, inner(scope)) end
 end
 
 visitors["while"] = function(node, scope)
-  visit_tested(node.condition, scope)
+  visit(node.condition, scope)
   visit_block(node.body, inner(scope, node))
 end
 
 visitors["repeat"] = function(node, scope)
   scope = inner(scope, node)
   visit_block(node.body, scope)
-  visit_tested(node.condition, scope)
+  visit(node.condition, scope)
 end
 
 function visitors.count(node, scope)
@@ -238,12 +225,7 @@ visitors["goto"] = function(node, scope)
   end
 end
 
-visitors["return"] = function(node, scope)
-  for _, value in ipairs(node.values) do
-    visit_tested(value, scope)
-  end
-end
-
+visitors["return"] = function(node, scope) visit_all(node.values, scope) end
 visitors["do"] = function(node, scope) visit_block(node.body, inner(scope)) end
 visitors["break"] = function(node, scope) node.loop = scope.loop end
 function visitors.perform(node, scope) visit(node.call, scope) end

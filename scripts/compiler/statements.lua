@@ -23,15 +23,11 @@ function Walk:statements(body)
   end
 end
 
----@param variable compiler.Variable?
----@return compiler.Use
-local function use_of(variable) return variable and variable.tested and "tested" or nil end
-
 translators["local"] = function(self, node)
   local values = self:list(
     node.values,
     #node.variables,
-    function(place) return use_of(node.variables[place]) end
+    function(place) return self:use_of(node.variables[place]) end
   )
   for place, variable in ipairs(node.variables) do
     self:declare(variable, values[place] or Walk.NIL)
@@ -54,11 +50,12 @@ function translators.assign(self, node)
       operands[place] = { subject, self:operand(target.key, "strict", calls) }
     end
   end
-  local values = self:list(
-    node.values,
-    #node.targets,
-    function(place) return use_of(node.targets[place] and node.targets[place].variable) end
-  )
+  local values = self:list(node.values, #node.targets, function(place)
+    local target = node.targets[place]
+    local holder = operands[place] and operands[place][1].type
+    if holder and types.is(holder, "position list") then return nil end
+    return self:use_of(target and target.variable)
+  end)
   for place = 1, several and #node.targets or 0 do
     values[place] = self:hold(values[place] or Walk.NIL)
     operands[place] = operands[place]
@@ -78,8 +75,9 @@ end
 function translators.perform(self, node) self:call(node.call, 0) end
 
 translators["return"] = function(self, node)
-  local wanted = self.instance.caller and not self.instance.caller.caller and 1 or nil
-  self:give_back(self:list(node.values, wanted, function() return "tested" end))
+  local instance = self.instance
+  local wanted = not instance.caller.caller and 1 or nil
+  self:give_back(self:list(node.values, wanted, function() return instance.use end))
 end
 
 translators["do"] = function(self, node)
@@ -87,6 +85,10 @@ translators["do"] = function(self, node)
 end
 
 translators["if"] = function(self, node)
+  self:note "other"
+  if #node == 1 and not node.otherwise then
+    return self:guarded(self:condition(node[1].condition), node[1].body)
+  end
   local function from(place)
     local branch = node[place]
     if not branch then return self:statements(node.otherwise) end
@@ -108,6 +110,7 @@ end
 function Walk:loop(node, header, ends, step)
   if not self.reachable then return end
   self.arrived[node] = ends
+  self:note "loop"
   self:block(header, step)
   self.reachable = self.arrived[node]
 end
@@ -150,6 +153,7 @@ translators["break"] = function(self, node) self:exit(node.loop) end
 
 translators["goto"] = function(self, node)
   self.arrived[node.label] = true
+  self:note(node.label.at < node.at and "loop" or "other")
   if node.label.at < node.at then self:spend() end
   self:leave("goto %s;", self.names[node.label])
 end

@@ -60,8 +60,12 @@ function Walk:field(holder, name, shared)
 end
 
 ---@param slot compiler.Slot
-function Walk:allow_nil(slot)
-  if self.program.shapes.loose and slot.seen and slot.seen > 0 then self:flow(slot, Walk.NIL) end
+function Walk:expect_nil(slot)
+  types.learn(slot, "tested")
+  local is_captured = self.program.shapes.loose and (slot.seen or 0) > 0
+  if is_captured and types.has(slot.type, "integer float string true") then
+    self:flow(slot, Walk.NIL)
+  end
 end
 
 ---@param holder compiler.Value
@@ -91,6 +95,29 @@ function Walk:found(slot, code, use)
   return self:assume(value, slot.type)
 end
 
+---If the sample's table has all these keys, the quick hooks serve only setups whose table does.
+---@param shape compiler.Shape
+---@param items string
+---@param range integer[]?
+---@return integer? first Its least key.
+function Walk:take_for_granted(shape, items, range)
+  local object, facts = shape.objects[#shape.objects], self.program.facts
+  if shape.plural or not range or range[1] < object.low or range[2] > object.high then
+    return nil
+  end
+  if math.abs(object.low) > 1 << 20 then return nil end
+  local table_code = items:gsub("^CAPTURED%.", "data->")
+  local fact = ("%s.first == %d && %s.dense > %d"):format(
+    table_code,
+    object.low,
+    table_code,
+    range[2] - object.low
+  )
+  if not facts[fact] then table.insert(facts, fact) end
+  facts[fact] = true
+  return object.low
+end
+
 ---@param holder compiler.Value
 ---@param key compiler.Value An integer.
 ---@param use compiler.Use
@@ -104,7 +131,18 @@ function Walk:get_item(holder, key, use)
     return self:found(slot, name, use)
   end
   self:line("value %s;", name)
-  if #slot.type == 1 and not (Walk.changes(shape) or slot.holes) then
+  local dense = #slot.type == 1 and not (Walk.changes(shape) or slot.holes)
+  local first = dense and self:take_for_granted(shape, items, key.range)
+  if first then
+    self:check(
+      "expect_known(c, &%s, %d, %s, %s, &%s)",
+      items,
+      first,
+      key.code,
+      self.program:tag(slot.type[1]),
+      name
+    )
+  elseif dense then
     self:check(
       "expect_dense(c, &%s, %s, %s, &%s)",
       items,
@@ -157,7 +195,7 @@ end
 function Walk:get(holder, key, use)
   if self:is_member(holder, key) then
     local slot, place = self:field(holder, key.constant)
-    if use == "tested" then self:allow_nil(slot) end
+    if use == "tested" then self:expect_nil(slot) end
     return self:value(slot.type, "%s", place)
   end
   self:check_key(key)
@@ -210,6 +248,7 @@ end
 ---@param value compiler.Value
 function Walk:initialise(holder, key, value)
   self:check_lifetime(value)
+  self:note "other"
   self.program.uses_heap = true
   if self:is_member(holder, key) then return self:put_field(holder, key.constant, value) end
   self:check_key(key)
@@ -300,7 +339,7 @@ function Walk:construct(node)
   for _, field in ipairs(node) do
     if field.key then
       local key = self:operand(field.key, "strict", field.value.calls)
-      self:initialise(holder, key, self:expression(field.value))
+      self:initialise(holder, key, self:expression(field.value, "tested"))
       named[key.constant or false] = true
     else
       local values = field.value == last and self:list({ last }, nil, function() end)

@@ -18,6 +18,7 @@
 ---A place that values flow into: a variable, a result, a part of a shape.
 ---@class compiler.Slot
 ---@field type compiler.Type
+---@field tested boolean? The code asks whether what it holds is nil.
 ---@field [string] any
 
 local types = {}

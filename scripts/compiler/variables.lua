@@ -38,13 +38,21 @@ function Walk:locate(variable)
   return slot, place, cell
 end
 
+---@param variable compiler.Variable?
+---@return compiler.Use # That of what is put in it.
+function Walk:use_of(variable)
+  if not (variable and variable.owner == self.instance.prototype) then return "tested" end
+  return Walk.slot(self.instance, variable).tested and "tested" or nil
+end
+
 ---@param variable compiler.Variable
+---@param use compiler.Use
 ---@return compiler.Value
-function Walk:read_variable(variable)
+function Walk:read_variable(variable, use)
   local slot, place = self:locate(variable)
-  if variable.tested then self:allow_nil(slot) end
+  if use == "tested" or use == "label" then self:expect_nil(slot) end
   local value = self:value(slot.type, "%s", place)
-  value.stable = value.stable or not variable.assigned
+  value.stable, value.range = value.stable or not variable.assigned, self.ranges[variable]
   return value
 end
 
@@ -57,6 +65,7 @@ function Walk:declare(variable, value)
   end
   local slot = Walk.slot(self.instance, variable)
   self:flow(slot, value)
+  self.ranges[variable] = not variable.assigned and value.range or nil
   local c_type = self.program:form(slot.type).c
   if not c_type then return end
   local code = self:convert(value, slot.type)
@@ -91,6 +100,7 @@ function Walk:assign(variable, value, loop)
       "declare it with `local` where it is made"
     )
   end
+  self:note "other"
   local slot, place, cell = self:locate(variable)
   if cell and self.reachable then return self:put(cell, self:constant "value", value) end
   self:flow(slot, value)

@@ -8,6 +8,7 @@ local types = require "compiler.types"
 ---@field type compiler.Type
 ---@field code string A C expression, in the form of that type.
 ---@field stable boolean? Whether `code` is short, and keeps its value whatever else runs.
+---@field range integer[]? The least and the most that it can be, if it is an integer.
 ---@field constant any Its value, if that is known and not nil.
 
 ---@class compiler.Values
@@ -24,6 +25,7 @@ local types = require "compiler.types"
 ---@field counts table<string, integer>
 ---@field names table<compiler.Node, string> Of variables and labels.
 ---@field arrived table<compiler.Node, boolean> Labels and loops that a jump reaches or leaves.
+---@field ranges table<compiler.Variable, integer[]>
 ---@field varargs compiler.Values
 ---@field frame string[] The members of its frame.
 local Walk = {}
@@ -38,7 +40,7 @@ Walk.NIL = { type = types.NIL, code = "0", stable = true }
 function Walk.new(program, instance)
   local walk = { program = program, instance = instance, node = instance.prototype }
   walk.lines, walk.depth, walk.reachable = {}, 1, true
-  walk.counts, walk.names, walk.arrived, walk.frame = {}, {}, {}, {}
+  walk.counts, walk.names, walk.arrived, walk.frame, walk.ranges = {}, {}, {}, {}, {}
   return setmetatable(walk, Walk)
 end
 
@@ -47,7 +49,9 @@ end
 ---@return { depth: integer, text: string? }
 function Walk:line(format, ...)
   local line = { depth = self.depth, text = format and format:format(...) }
-  if self.reachable then self.lines[#self.lines + 1] = line end
+  if not self.reachable then return line end
+  self.lines[#self.lines + 1] = line
+  if format then self.program.line_count = self.program.line_count + 1 end
   return line
 end
 
@@ -68,7 +72,23 @@ end
 
 ---@param format string
 ---@param ... any
-function Walk:check(format, ...) self:line("CHECK(%s);", format:format(...)) end
+function Walk:check(format, ...)
+  local text = ("CHECK(%s);"):format(format:format(...))
+  -- A run of checks changes nothing that they test, so none need be repeated.
+  for place = #self.lines, 1, -1 do
+    local earlier = self.lines[place].text or ""
+    if earlier == text and not text:find "^CHECK%([%l_%d]+%(" then return end
+    if
+      not (
+        earlier:find "^CHECK%("
+        and (not earlier:find "^CHECK%([%l_%d]+%(" or earlier:find "^CHECK%(write_field%(")
+      )
+    then
+      break
+    end
+  end
+  self:line("%s", text)
+end
 
 ---Leaves the whole hook to Lua, if this is still reached when all types are known.
 ---@param construct string
@@ -129,7 +149,10 @@ end
 ---@param title string?
 ---@return compiler.Value
 function Walk:hold(value, title)
-  return value.stable and value or self:temporary(value.type, title or "t", value.code)
+  if value.stable then return value end
+  local held = self:temporary(value.type, title or "t", value.code)
+  held.range = value.range
+  return held
 end
 
 ---@param value compiler.Value
@@ -182,7 +205,7 @@ end
 function Walk:assume(value, type)
   if #type == #value.type then return value end
   local narrowed = self:unbox(type, value.code)
-  narrowed.stable = narrowed.stable or value.stable
+  narrowed.stable, narrowed.range = narrowed.stable or value.stable, value.range
   return narrowed
 end
 
@@ -217,10 +240,10 @@ end
 function Walk:block(header, write)
   if not self.reachable then return false end
   self:line("%s{", header == "" and "" or header .. " ")
-  self.depth = self.depth + 1
+  self.depth, self.program.nesting = self.depth + 1, self.program.nesting + 1
   write()
   local ends = self.reachable
-  self.depth, self.reachable = self.depth - 1, true
+  self.depth, self.program.nesting, self.reachable = self.depth - 1, self.program.nesting - 1, true
   self:line "}"
   return ends
 end

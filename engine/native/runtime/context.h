@@ -13,21 +13,32 @@
 #define APART static __attribute__((noinline, unused))
 #define RARE static __attribute__((noinline, cold, unused))
 #define PURE __attribute__((pure))
-#define LIKELY(condition) __builtin_expect(!!(condition), 1)
 #define STACK_TOP(local) ((uintptr_t)__builtin_frame_address(0))
 #else
 #define INLINE static inline
 #define APART static
 #define RARE static
 #define PURE
-#define LIKELY(condition) (condition)
 #define STACK_TOP(local) ((uintptr_t)(local))
+#endif
+
+/* With the usual odds, nine in ten, code after many checks would be taken for rare. */
+#if defined(__GNUC__) && (__GNUC__ >= 9 || __clang_major__ >= 13)
+#define LIKELY(condition) __builtin_expect_with_probability(!!(condition), 1, 0.999)
+#else
+#define LIKELY(condition) (condition)
 #endif
 
 #define CHECK(condition)                                                                           \
   do {                                                                                             \
     if (!LIKELY(condition)) return false;                                                          \
   } while (0)
+
+#if defined(__GNUC__) && (__GNUC__ >= 8 || defined(__clang__))
+#define UNROLL _Pragma("GCC unroll 8")
+#else
+#define UNROLL
+#endif
 
 #define CAPTURED (*(struct data *)c->data)
 #define ADDRESS(pointer) ((integer)(uintptr_t)(pointer))
@@ -119,7 +130,7 @@ INLINE void note_address(heap *heap, const void *object) {
 INLINE bool begin_hook(context *c, pz_call *call, bool quick) {
   c->data = (const header *)call->data;
   c->quick = quick;
-  c->fuel = FUEL;
+  c->fuel = HASTY(c) ? 16 * FUEL : FUEL;
   c->call = call;
   c->heap = (heap *)call->scratch;
   if (!USES_HEAP) return true;

@@ -49,7 +49,7 @@ INLINE void take_state(context *c, const pz_word *states, size_t at, pz_word *co
                              pz_successors *out) {                                                 \
     bool usual = !out->labels && (out->costs != NULL) == QUICK_WEIGHTED;                           \
     size_t done = usual ? name##_run(call, states, 0, count, out, true) : 0;                       \
-    if (!IS_STUCK(call, done, count) || out->full) return done;                                    \
+    if (!IS_STUCK(call, done, count)) return done;                                                 \
     return name##_from(call, states, done, count, out);                                            \
   }
 

@@ -84,7 +84,7 @@ INLINE bool make_move(context *c, value label, integer cost) {
   bool weighted = c->quick ? QUICK_WEIGHTED : c->data->weighted;
   CHECK(weighted ? cost >= 0 : cost == 1);
   if (!LIKELY(c->count < c->capacity)) {
-    c->out->full = true;
+    if (!c->quick) c->out->full = true;
     return false;
   }
   size_t at = c->count++;
@@ -95,6 +95,21 @@ INLINE bool make_move(context *c, value label, integer cost) {
   if (!c->quick && !LIKELY(!c->out->labels)) c->out->labels[at] = lasting_label(c->call, label);
   return true;
 }
+
+/* For a move that is made before it is known to be wanted. */
+#define SPECULATES(c) ((c)->quick && QUICK_WORDS)
+#define TRY(skip, condition)                                                                       \
+  do {                                                                                             \
+    if (!LIKELY(condition)) goto skip;                                                             \
+  } while (0)
+#define CONCLUDE(skip, wanted, count_before)                                                       \
+  do {                                                                                             \
+    c->count = (count_before) + (wanted);                                                          \
+    break;                                                                                         \
+  skip:                                                                                            \
+    CHECK(!(wanted));                                                                              \
+    c->count = (count_before);                                                                     \
+  } while (0)
 
 /* A heuristic's answer. */
 INLINE bool estimate(value number, int64_t *answer) {

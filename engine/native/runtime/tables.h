@@ -61,6 +61,14 @@ INLINE bool expect_dense(context *c, const table *t, integer key, unsigned tag, 
   return true;
 }
 
+/* The same for a key that, in a quick hook, is known to be there. */
+INLINE bool expect_known(context *c, const table *t, integer first, integer key, unsigned tag,
+                         value *item) {
+  if (!c->quick) return expect_dense(c, t, key, tag, item);
+  *item = BOX(tag, t->items[key - first]);
+  return true;
+}
+
 /* Keys that were set to nil keep their entries until this drops them. */
 RARE bool grow_entries(const header *data, heap *heap, table *t) {
   table grown = *t;

@@ -205,7 +205,6 @@ typedef struct plan {
   const plan_shape *shapes;
   const plan_field *fields; /* Up to one with no name. */
   bool all_fields;          /* The state may have no others. */
-  bool stateful;            /* The hooks keep a copy of the data in their scratch space. */
 } plan;
 
 #endif
