@@ -103,6 +103,14 @@ void *memory_new(memory *memory, size_t size) {
   return block;
 }
 
+void *memory_replace(memory *memory, void *block, size_t size) {
+  /* Pages that are already there save their faults, and a mapped block grows with no copy. */
+  void *grown = is_mapped(memory, memory_size(block)) ? memory_resize(memory, block, size) : NULL;
+  if (grown) return grown;
+  memory_free(memory, block);
+  return memory_resize(memory, NULL, size);
+}
+
 void *memory_copy(memory *memory, const void *source, size_t size) {
   void *block = memory_resize(memory, NULL, size);
   if (block && size) memcpy(block, source, size);

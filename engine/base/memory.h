@@ -24,6 +24,8 @@ void *memory_resize(memory *memory, void *block, size_t size);
 void *memory_copy(memory *memory, const void *source, size_t size);
 char *memory_copy_text(memory *memory, const char *text, size_t length); /* Adds a zero byte. */
 void memory_free(memory *memory, void *block);
+/* Trades `block` for one of `size` with any contents. The old one is gone even after a failure. */
+void *memory_replace(memory *memory, void *block, size_t size);
 
 static inline size_t memory_size(const void *block) {
   return block ? ((const size_t *)block)[-1] : 0;

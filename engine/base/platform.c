@@ -4,6 +4,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
+#include <sched.h>
 #include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -101,11 +102,32 @@ void condition_wake_all(condition *condition) {
   pthread_cond_broadcast(condition);
 }
 
+/* Left to itself, Linux may queue a new thread behind its maker for longer than a spell of work
+ * lasts. The thread is free to move again as soon as it has started. */
+static bool start_elsewhere(thread *thread, pthread_attr_t *attributes, void *(*work)(void *),
+                            void *argument) {
+#ifdef __GLIBC__
+  cpu_set_t allowed;
+  int here = sched_getcpu();
+  if (here >= 0 && !sched_getaffinity(0, sizeof allowed, &allowed) && CPU_COUNT(&allowed) > 1) {
+    cpu_set_t others = allowed;
+    CPU_CLR((size_t)here, &others);
+    pthread_attr_setaffinity_np(attributes, sizeof others, &others);
+    if (!pthread_create(thread, attributes, work, argument)) {
+      pthread_setaffinity_np(*thread, sizeof allowed, &allowed);
+      return true;
+    }
+    pthread_attr_setaffinity_np(attributes, 0, &allowed); /* A size of 0 takes the wish back. */
+  }
+#endif
+  return pthread_create(thread, attributes, work, argument) == 0;
+}
+
 bool thread_start(thread *thread, void *(*work)(void *), void *argument) {
   pthread_attr_t attributes;
   if (pthread_attr_init(&attributes)) return false;
   pthread_attr_setstacksize(&attributes, (size_t)4 << 20);
-  bool started = pthread_create(thread, &attributes, work, argument) == 0;
+  bool started = start_elsewhere(thread, &attributes, work, argument);
   pthread_attr_destroy(&attributes);
   return started;
 }

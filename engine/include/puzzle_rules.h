@@ -119,6 +119,8 @@ typedef struct pz_hooks {
   pz_moves_hook *moves;
   pz_question_hook *goal, *heuristic, *prune, *unsolvable;
   pz_edit_hook *derive, *settle;
+  /* `heuristic` costs about as little as comparing two states. This affects speed alone. */
+  bool quick_heuristic;
 } pz_hooks;
 
 /* Whether `out` can take `more` successors. If not, the hook is to stop short. */

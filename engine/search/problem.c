@@ -17,7 +17,7 @@ void problem_set_native(problem *problem, const pz_hooks *hooks, const void *dat
   const native_hook offered[HOOK_COUNT] = {
       [HOOK_MOVES] = {.moves = hooks->moves},
       [HOOK_GOAL] = {.question = hooks->goal},
-      [HOOK_HEURISTIC] = {.question = hooks->heuristic},
+      [HOOK_HEURISTIC] = {.question = hooks->heuristic, .is_quick = hooks->quick_heuristic},
       [HOOK_PRUNE] = {.question = hooks->prune},
       [HOOK_UNSOLVABLE] = {.question = hooks->unsolvable},
       [HOOK_DERIVE] = {.edit = hooks->derive},

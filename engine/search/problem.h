@@ -37,6 +37,7 @@ typedef struct native_hook {
   pz_question_hook *question;
   pz_edit_hook *edit;
   const void *data;
+  bool is_quick;
 } native_hook;
 
 typedef struct problem problem;

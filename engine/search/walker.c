@@ -53,43 +53,6 @@ halt walker_branch(walker *walker, const job *job, const struct walker *trunk, u
   return GO_ON;
 }
 
-/* Moves the successors that do not undo the last move to the place of the next level. */
-KERNEL size_t drop_undoing(size_t key_words, size_t words, walker *walker,
-                           const pz_successors *next, size_t end) {
-  const pz_word *from = next->states;
-  const uint32_t *sources = next->sources;
-  pz_word *states = walker->states;
-  uint32_t *parents = walker->parents;
-  size_t kept = end;
-  for (size_t i = 0, count = next->count; i < count; i++) {
-    uint32_t source = sources[i];
-    bool undoes = words_equal(from + i * words, states + parents[source] * words, key_words);
-    words_copy(states + kept * words, from + i * words, words);
-    parents[kept] = source;
-    kept += !undoes;
-  }
-  return kept - end;
-}
-
-/* Keeps those whose estimate is at most `slack`. The loop also finds the least one beyond that:
- * the others wrap round to huge numbers. */
-KERNEL size_t drop_distant(size_t words, walker *walker, size_t end, size_t count,
-                           const int64_t *estimates, int64_t slack, uint64_t *least_excess) {
-  pz_word *states = walker->states + end * words;
-  uint32_t *parents = walker->parents + end;
-  uint64_t least = UINT64_MAX;
-  size_t kept = 0;
-  for (size_t i = 0; i < count; i++) {
-    uint64_t excess = (uint64_t)estimates[i] - (uint64_t)slack - 1;
-    least = excess < least ? excess : least;
-    words_copy(states + kept * words, states + i * words, words);
-    parents[kept] = parents[i];
-    kept += estimates[i] <= slack;
-  }
-  *least_excess = least;
-  return kept;
-}
-
 static void note_beyond(walker *walker, int64_t cost, int64_t estimate) {
   if (estimate == PZ_DEAD_END) return;
   if (estimate >= INT64_MAX - cost)
@@ -104,20 +67,89 @@ static void note_best(walker *walker, size_t words, const pz_word *state, int64_
   words_copy(walker->best, state, words);
 }
 
+static int64_t depth_of_next_level(const walker *walker) {
+  return walker->first_depth + (int64_t)walker->level_count;
+}
+
+static uint64_t estimates_between(int64_t least, int64_t most) {
+  return least > most ? 0 : (uint64_t)(most - least) + 1;
+}
+
+KERNEL bool undoes(size_t key_words, size_t words, const walker *walker, const pz_word *state,
+                   uint32_t source) {
+  return words_equal(state, walker->states + walker->parents[source] * words, key_words);
+}
+
+KERNEL void drop_undoing(size_t key_words, size_t words, walker walker, pz_successors *next) {
+  pz_word *states = next->states;
+  uint32_t *sources = next->sources;
+  size_t kept = 0;
+  for (size_t i = 0, count = next->count; i < count; i++) {
+    bool dropped = undoes(key_words, words, &walker, states + i * words, sources[i]);
+    words_copy(states + kept * words, states + i * words, words);
+    sources[kept] = sources[i];
+    kept += !dropped;
+  }
+  next->count = kept;
+}
+
+/* Lists the places of the estimates that are below `limit`. */
+static size_t pick_below(const int64_t *estimates, size_t count, uint64_t limit,
+                         uint32_t *restrict picks) {
+  size_t picked = 0;
+#pragma GCC unroll 4
+  for (size_t i = 0; i < count; i++) {
+    picks[picked] = (uint32_t)i;
+    picked += (uint64_t)estimates[i] < limit;
+  }
+  return picked;
+}
+
+/* Makes the next level of those picks that are within the bound and do not undo the last move.
+ * The picks lie where their parents' numbers go. */
+KERNEL size_t admit(size_t key_words, size_t words, walker *walker, pz_successors next,
+                    const int64_t *estimates, int64_t bound, size_t end, size_t picked) {
+  const struct walker arrays = *walker;
+  int64_t cost = depth_of_next_level(walker), slack = bound - cost;
+  /* Few estimates are beyond the slack, or the best so far; one test finds both. */
+  uint64_t usual = estimates_between(walker->best_estimate, slack);
+  size_t kept = end;
+  for (size_t at = end; at < end + picked; at++) {
+    uint32_t i = arrays.parents[at], source = next.sources[i];
+    const pz_word *state = next.states + i * words;
+    bool dropped = undoes(key_words, words, &arrays, state, source);
+    if (__builtin_expect((uint64_t)(slack - estimates[i]) >= usual, false) && !dropped) {
+      dropped = estimates[i] > slack;
+      if (dropped)
+        note_beyond(walker, cost, estimates[i]);
+      else
+        note_best(walker, words, state, estimates[i]);
+      usual = estimates_between(walker->best_estimate, slack);
+    }
+    words_copy(arrays.states + kept * words, state, words);
+    arrays.parents[kept] = source;
+    kept += !dropped;
+  }
+  return kept - end;
+}
+
 static halt sift_block(walker *walker, worker *worker, const walk_plan *plan, size_t end,
                        size_t *kept) {
   const job *job = worker->job;
-  int64_t cost = walker->first_depth + (int64_t)walker->level_count, slack = plan->bound - cost;
-  size_t count =
-      BY_SIZE(drop_undoing, job->key_words, job->words, walker, &worker->runner.next, end);
-  const pz_word *states = walker->states + end * job->words;
+  pz_successors *next = &worker->runner.next;
+  int64_t cost = depth_of_next_level(walker);
+  bool is_quick = !plan->estimator.patterns &&
+                  (!plan->estimator.script || job->problem->native[HOOK_HEURISTIC].is_quick);
+  if (!is_quick) BY_SIZE(drop_undoing, job->key_words, job->words, *walker, next);
   const int64_t *estimates;
-  TRY(estimate(worker, &plan->estimator, states, count, slack, &estimates));
-  for (size_t i = 0; slack < walker->best_estimate && i < count; i++)
-    if (estimates[i] <= slack) note_best(walker, job->words, states + i * job->words, estimates[i]);
-  uint64_t excess;
-  *kept = BY_WORDS(drop_distant, job->words, walker, end, count, estimates, slack, &excess);
-  if (*kept < count) note_beyond(walker, cost, (int64_t)(excess + (uint64_t)slack + 1));
+  TRY(estimate(worker, &plan->estimator, next->states, next->count, plan->bound - cost,
+               &estimates));
+  /* A successor that cannot lower the next bound needs no second look. */
+  uint64_t limit =
+      (uint64_t)(walker->next_bound == INT64_MAX ? INT64_MAX : walker->next_bound - cost);
+  size_t picked = pick_below(estimates, next->count, limit, walker->parents + end);
+  *kept = BY_SIZE(admit, job->key_words, job->words, walker, *next, estimates, plan->bound, end,
+                  picked);
   return GO_ON;
 }
 

@@ -41,8 +41,7 @@ static size_t hash_capacity(size_t slots) {
 static bool take_index(store *store, store_index kind, uint64_t size) {
   if (size > SIZE_MAX / 2) return false;
   if (memory_size(store->index) < size) {
-    memory_free(store->memory, store->index);
-    store->index = memory_resize(store->memory, NULL, (size_t)size);
+    store->index = memory_replace(store->memory, store->index, (size_t)size);
     if (!store->index) return false;
   }
   store->kind = kind;
