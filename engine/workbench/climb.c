@@ -9,6 +9,7 @@ enum {
   PATIENCE = 400,      /* Proposals with no gain that end an attempt. */
   MOST_WORK = 3000000, /* States that one attempt may search. */
   PROPOSAL_WORK = 500, /* What making a case counts as. */
+  FIRST_ROOM = 2000,   /* See widen(). */
   MOST_PICKS = 64      /* Positions of one case that are offered to `write`. */
 };
 
@@ -19,7 +20,10 @@ typedef struct ascent {
   uint64_t random;
   size_t drawn;
   bool tape_failed;
+  bool is_too_large; /* The latest case has more states than the node limit. */
   uint64_t work;
+  uint64_t room;      /* The most states that a case may have for now. */
+  unsigned overflows; /* Cases that had more, since the room last grew. */
   int64_t height; /* Of this proposal: the highest cost that it offers within the range, or -1. */
 } ascent;
 
@@ -102,7 +106,7 @@ static bool shares_graph(const problem *problem) {
 static pz_status map_case(ascent *ascent, effort *effort, uint32_t *start) {
   climber *climber = ascent->climber;
   graph *graph = &climber->hand->graph;
-  uint64_t most = climber->options->node_limit;
+  uint64_t most = shares_graph(effort->level->problem) ? climber->options->node_limit : ascent->room;
   pz_status status = PZ_OK;
   bool is_kept = climber->mapped && climber->mapped->problem == effort->level->problem;
   if (is_kept) status = graph_add_start(graph, effort, start);
@@ -112,13 +116,16 @@ static pz_status map_case(ascent *ascent, effort *effort, uint32_t *start) {
     graph_reset(graph, effort->level->problem, true);
     status = graph_add_start(graph, effort, start);
     while (!status && !graph_is_whole(graph) && graph_size(graph) <= most)
-      status = graph_grow(graph, effort, graph->expanded + 1024U);
+      status = graph_grow(graph, effort, graph->expanded + 128U);
     if (!status && graph_size(graph) <= most) status = graph_measure(graph, effort);
   }
   bool fits = graph_size(graph) <= most;
   ascent->work += fits ? graph_size(graph) : most;
-  ascent->attempt->met_node_limit = ascent->attempt->met_node_limit || !fits;
-  if (!fits) *start = NO_STATE;
+  if (fits) return status;
+  ascent->overflows++;
+  ascent->is_too_large = most == climber->options->node_limit;
+  ascent->attempt->met_node_limit = ascent->attempt->met_node_limit || ascent->is_too_large;
+  *start = NO_STATE;
   return status;
 }
 
@@ -176,7 +183,7 @@ static pz_status search(ascent *ascent, pz_case *level, bool *is_mapped, int64_t
   effort effort;
   effort_begin(&effort, level, NULL, ascent->attempt->deadline);
   uint32_t start = NO_STATE;
-  bool hopeless = false;
+  bool hopeless = ascent->is_too_large = false;
   *cost = -1;
   pz_status status = effort_spend(&effort, 0);
   if (!status) status = effort_screen(&effort, level->start, &hopeless);
@@ -184,7 +191,7 @@ static pz_status search(ascent *ascent, pz_case *level, bool *is_mapped, int64_t
   *is_mapped = !status && start != NO_STATE;
   if (*is_mapped)
     *cost = offered_cost(ascent, level->problem, start);
-  else if (!status && !hopeless)
+  else if (!status && ascent->is_too_large)
     status = solve_alone(ascent, &effort, cost);
   return effort_end(&effort, status);
 }
@@ -279,9 +286,21 @@ static pz_status prove(ascent *ascent) {
   return status;
 }
 
+/* Small cases are quick to search, and crowded boards are often the hard ones. So larger cases
+ * are let in only while nothing else is on offer, or the climb is stuck. */
+static void widen(ascent *ascent, int idle) {
+  uint64_t limit = ascent->climber->options->node_limit;
+  bool is_starved = ascent->attempt->cost < 0 && ascent->overflows >= 4;
+  if (is_starved || (idle + 1) % (PATIENCE / 4) == 0) {
+    ascent->room = ascent->room < limit / 4 ? 4 * ascent->room : limit;
+    ascent->overflows = 0;
+  }
+  if (ascent->room > limit) ascent->room = limit;
+}
+
 pz_status climb(climber *climber, attempt *attempt) {
   const pz_generate_options *options = climber->options;
-  ascent ascent = {climber, attempt, .random = attempt->seed};
+  ascent ascent = {climber, attempt, .random = attempt->seed, .room = FIRST_ROOM};
   climber->proposal.memory = attempt->level.memory;
   climber->best.length = 0;
   attempt->cost = -1;
@@ -289,6 +308,7 @@ pz_status climb(climber *climber, attempt *attempt) {
   for (int idle = 0; idle < PATIENCE && ascent.work < MOST_WORK; idle++) {
     if (atomic_load(attempt->abandoned)) break;
     if (options->watch) options->watch(options->user, attempt->number, true);
+    widen(&ascent, idle);
     status = try_proposal(&ascent);
     if (!status && ascent.height >= options->min_cost) status = prove(&ascent);
     if (options->watch) options->watch(options->user, attempt->number, false);
