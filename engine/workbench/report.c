@@ -242,6 +242,7 @@ static void add_result(text *out, const pz_result *result) {
   if (result->optimal) text_add_string(out, "\"optimal\":true,");
   add_figure(out, "cost", result->cost);
   add_text(out, "count", result->count);
+  if (result->outcome == PZ_SOLVED) add_text(out, "answer", result->answer);
 }
 
 /* Each part of the work on a case has the time limit to itself. */

@@ -62,6 +62,7 @@ class Style {
   constructor(samples, legend, isDrawn) {
     const drawings = samples.map((lines) => lines.map((line) => [...line]));
     this.roles = new Map([...DEFAULT_LEGEND, ...Object.entries(legend)]);
+    this.namesDiscs = [...this.roles.keys()].filter((symbol) => this.rolesOf(symbol).includes("disc")).length > 1;
     this.pitch = findPitch(drawings.flat());
     const hasWords = samples[0].some((line) => /[a-z]{3}|[=:]/.test(line) && line.includes(" "));
     this.isText = !isDrawn || (this.pitch === 1 && hasWords && !Object.keys(legend).length);
@@ -130,11 +131,13 @@ class Style {
   describe(piece) {
     const role = this.rolesOf(piece.symbol).find((name) => Object.hasOwn(ROLE_COLOURS, name));
     const name = this.byShape ? piece.shape : piece.symbol.toLowerCase();
-    if (!role && !this.kinds.includes(name)) this.kinds.push(name);
+    if (!this.kinds.includes(name)) this.kinds.push(name);
     const isHome = role === "box" && this.rolesOf(piece.symbol).includes("target");
     const chosen = this.colourOf(piece.symbol);
-    const label = this.byShape || chosen || (role && role !== "hero") ? "" : piece.symbol;
-    const colour = chosen ?? (isHome ? "var(--goal)" : ROLE_COLOURS[role]) ??
+    const isNamed = !role || role === "hero" || (role === "disc" && this.namesDiscs);
+    const label = isNamed && !this.byShape && !chosen ? piece.symbol : "";
+    const usual = role === "disc" && label ? undefined : ROLE_COLOURS[role];
+    const colour = chosen ?? (isHome ? "var(--goal)" : usual) ??
       PALETTE[this.kinds.indexOf(name) % PALETTE.length];
     return { role, label, colour, kind: [role, label, chosen, piece.shape].join("|") };
   }
@@ -173,14 +176,12 @@ function paintGround(rows, style, layer) {
 }
 
 function paintPiece(piece, { role, label }) {
-  const group = svg("g", { class: "piece" });
+  const group = svg("g", { class: piece.cells.length > 1 ? "piece" : "piece single" });
   const has = (x, y) => piece.cells.some((cell) => cell[0] === x && cell[1] === y);
-  if (role === "player" || role === "disc") {
-    svg("circle", { cx: 0.5, cy: 0.5, r: 0.37 }, group);
-    svg("circle", { class: "detail", cx: 0.5, cy: 0.5, r: 0.2 }, group);
-    return group;
-  }
-  for (const [x, y] of piece.cells) {
+  const isRound = role === "player" || role === "disc";
+  if (isRound) svg("circle", { cx: 0.5, cy: 0.5, r: 0.37 }, group);
+  if (isRound && !label) svg("circle", { class: "detail", cx: 0.5, cy: 0.5, r: 0.2 }, group);
+  for (const [x, y] of isRound ? [] : piece.cells) {
     const block = (across, down) => svg("rect",
       { x: x + 0.07, y: y + 0.07, width: across - 0.14, height: down - 0.14, rx: 0.16 }, group);
     if (has(x + 1, y) && has(x, y + 1) && has(x + 1, y + 1)) block(2, 2);

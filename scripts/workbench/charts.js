@@ -99,13 +99,19 @@ function drawGraph(holder, nodes, route, point) {
   const places = fit(layOut(nodes), 560, 300, 16);
   const radius = Math.max(2.2, Math.min(8, 55 / Math.sqrt(nodes.length)));
   const farthest = Math.max(1, ...nodes.map((node) => node.distance ?? 0));
-  const lines = nodes.flatMap((node, from) => node.next.map((to) => `M${places[from]}L${places[to]}`));
-  svg("path", { class: "edges", d: lines.join("") }, picture);
-  nodes.forEach((node, at) => {
-    const circle = svg("circle", { class: "node", cx: places[at][0], cy: places[at][1], r: radius }, picture);
-    circle.style.fill = node.goal ? "var(--goal)" : node.distance === undefined ? "var(--dead)"
+  const isDead = (at) => nodes[at].distance === undefined;
+  for (const dead of [true, false]) {
+    const lines = nodes.flatMap((node, from) =>
+      node.next.filter((to) => isDead(to) === dead).map((to) => `M${places[from]}L${places[to]}`));
+    svg("path", { class: dead ? "edges dead" : "edges", d: lines.join("") }, picture);
+  }
+  // Dead ends are often most of a graph, so they are small and lie behind the rest.
+  [...nodes.keys()].sort((a, b) => isDead(b) - isDead(a)).forEach((at) => {
+    const node = nodes[at], [cx, cy] = places[at];
+    const circle = svg("circle", { class: "node", cx, cy, r: isDead(at) ? 0.7 * radius : radius }, picture);
+    circle.style.fill = node.goal ? "var(--goal)" : isDead(at) ? "var(--dead)"
       : `color-mix(in srgb, var(--far) ${Math.round(100 * node.distance / farthest)}%, var(--near))`;
-    svg("title", {}, circle, node.distance === undefined ? "A dead end" : `${node.distance} from a goal`);
+    svg("title", {}, circle, isDead(at) ? "A dead end" : `${node.distance} from a goal`);
     circle.addEventListener("pointerenter", () => point(node));
     circle.addEventListener("pointerleave", () => point(null));
   });

@@ -3,6 +3,7 @@
 const byId = (id) => document.getElementById(id);
 const report = JSON.parse(byId("data").textContent);
 const MOST_SAMPLES = 40, PLAY_INTERVAL = 380;
+const IN_WORDS = new Intl.NumberFormat("en", { notation: "compact", compactDisplay: "long" });
 const replay = { level: null, board: null, mark: null, frame: 0, timer: null };
 
 const linesOf = (drawing) => drawing.replace(/\n$/, "").split("\n");
@@ -14,19 +15,23 @@ function formatCount(digits) {
 
 function formatChance(chance) {
   if (chance === 0 || chance >= 0.001) return `${+(100 * chance).toPrecision(3)}%`;
-  return `1 in ${chance > 1e-7 ? withCommas(Math.round(1 / chance)) : (1 / chance).toExponential(1).replace("+", "")}`;
+  if (chance > 1e-6) return `1 in ${withCommas(Math.round(1 / chance))}`;
+  if (chance > 1e-15) return `1 in ${IN_WORDS.format(1 / chance)}`;
+  return `1 in ${(1 / chance).toExponential(1).replace("e+", " × 10^")}`;
 }
 
 function showFigures(level) {
   const { figures } = level, within = report.within ? ` in ${withCommas(report.within)} moves` : "";
+  const isOtherFigure = /^[\d.]{1,20}$/.test(level.answer) && !level.count && Number(level.answer) !== level.cost;
   const rows = [
+    ["Answer", isOtherFigure ? level.answer : undefined, String],
     [level.optimal ? "Least cost" : "Cost, not proven least", level.cost, withCommas],
     ["Solutions", level.count, formatCount],
     ["Shortest solutions", level.count ? undefined : figures.shortest_solutions, formatCount],
     ["States", figures.states, withCommas],
     ["Dead ends", figures.dead_ends, withCommas],
     [`Random play wins${within}`, figures.random_win, formatChance],
-    ["… at the least cost", figures.random_shortest, formatChance],
+    ["… at the least cost", figures.random_shortest || undefined, formatChance],
   ];
   byId("figures").replaceChildren();
   for (const [label, value, format] of rows.filter((row) => row[1] !== undefined)) {
@@ -47,8 +52,9 @@ function showAnalysis(level, style) {
   byId("chart-note").textContent = figures.depth === undefined
     ? "the first layers only" : `the farthest is ${withCommas(figures.depth)} from the start`;
   drawChart(byId("chart"), layers);
-  byId("hardest").hidden = figures.hardest === undefined;
-  if (figures.hardest !== undefined) {
+  byId("hardest").hidden = figures.hardest === undefined || figures.hardest_cost === (level.cost ?? level.moves.length);
+  if (!byId("hardest").hidden) {
+    byId(graph ? "replay" : "space").after(byId("hardest")); // In the shorter column.
     byId("hardest-note").textContent = `costs ${withCommas(figures.hardest_cost)}`;
     new Board(byId("hardest-board"), style).show(linesOf(figures.hardest));
   }
