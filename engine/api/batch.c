@@ -321,7 +321,8 @@ static pz_status take_options(batch *batch, const pz_solve_options *options,
                               const pz_batch_options *delivery) {
   pz_engine *engine = batch->reader->puzzle->engine;
   pz_batch_options_init(&batch->delivery, sizeof batch->delivery);
-  options_take(&batch->delivery, sizeof batch->delivery, delivery);
+  if (!options_take(&batch->delivery, sizeof batch->delivery, delivery))
+    return engine_refuse_options(engine);
   if (!batch->delivery.deliver)
     return fail(&engine->fault, PZ_ERROR_USAGE, "pz_solve_all needs a `deliver` function");
   if (!batch->delivery.shard || batch->delivery.shard > batch->delivery.shards)

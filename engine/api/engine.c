@@ -22,11 +22,17 @@ const char *pz_version(void) {
 
 /* ---- Options ---- */
 
-void options_take(void *defaults, size_t size, const void *given) {
-  if (!given) return;
+bool options_take(void *defaults, size_t size, const void *given) {
+  if (!given) return true;
   size_t known = *(const size_t *)given;
   memcpy(defaults, given, known < size ? known : size);
   memcpy(defaults, &size, sizeof size);
+  return known >= sizeof known;
+}
+
+pz_status engine_refuse_options(pz_engine *engine) {
+  return fail(&engine->fault, PZ_ERROR_USAGE,
+              "the options have no size: fill them with their pz_*_options_init() first");
 }
 
 void options_give(void *options, size_t size, const void *defaults) {
@@ -54,8 +60,8 @@ pz_status pz_engine_new(const pz_engine_options *given, pz_engine **engine) {
   *engine = NULL;
   pz_engine_options options;
   pz_engine_options_init(&options, sizeof options);
-  options_take(&options, sizeof options, given);
-  if ((unsigned)options.rules > PZ_RULES_C || !(options.script_time_limit >= 0))
+  if (!options_take(&options, sizeof options, given) || (unsigned)options.rules > PZ_RULES_C ||
+      !(options.script_time_limit >= 0))
     return PZ_ERROR_USAGE;
   if (!options.threads) options.threads = 1;
   if (options.threads > MOST_THREADS) options.threads = MOST_THREADS;
@@ -96,6 +102,20 @@ void pz_engine_free(pz_engine *engine) {
 }
 
 /* ---- Errors, notices and limits ---- */
+
+const char *pz_status_message(pz_status status) {
+  switch (status) {
+  case PZ_OK: return "no error";
+  case PZ_ERROR_USAGE: return "a handle is NULL, or an argument is wrong";
+  case PZ_ERROR_INPUT: return "the input is malformed";
+  case PZ_ERROR_SCRIPT: return "the puzzle's script is at fault";
+  case PZ_ERROR_MEMORY: return "out of memory";
+  case PZ_ERROR_TIME: return "a script ran past the time limit";
+  case PZ_ERROR_CANCELLED: return "cancelled";
+  case PZ_ERROR_SYSTEM: return "a file, a thread or the C compiler could not be had";
+  }
+  return "there is no such status";
+}
 
 const char *pz_engine_error(const pz_engine *engine) {
   return engine ? engine->fault.message : "there is no engine";

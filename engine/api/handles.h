@@ -145,8 +145,10 @@ pz_status engine_refuse_null(pz_engine *engine, const char *function);
 
 /* Fills a host's options struct of any size. */
 void options_give(void *options, size_t size, const void *defaults);
-/* Copies as much of a host's options struct as it has over `defaults`. `given` may be NULL. */
-void options_take(void *defaults, size_t size, const void *given);
+/* Copies as much of a host's options struct as it has over `defaults`. `given` may be NULL.
+ * False if the host never initialised it: going on would silently drop its limits. */
+bool options_take(void *defaults, size_t size, const void *given);
+pz_status engine_refuse_options(pz_engine *engine);
 
 /* ---- Puzzles ---- */
 

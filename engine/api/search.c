@@ -21,7 +21,7 @@ void pz_solve_options_init(pz_solve_options *options, size_t size) {
 pz_status solve_options_take(pz_engine *engine, const pz_solve_options *given,
                              pz_solve_options *options) {
   pz_solve_options_init(options, sizeof *options);
-  options_take(options, sizeof *options, given);
+  if (!options_take(options, sizeof *options, given)) return engine_refuse_options(engine);
   const char *mistake = NULL;
   if ((unsigned)options->algorithm > PZ_ALGORITHM_BEAM) mistake = "there is no such algorithm";
   if ((unsigned)options->heuristic > PZ_HEURISTIC_NONE) mistake = "there is no such heuristic";

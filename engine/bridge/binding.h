@@ -30,7 +30,8 @@ static inline bool setup_awaits_build(const setup *setup) {
 static inline bool setup_may_await_build(const setup *setup) {
   const pz_field *field = setup->problem.pieces.field;
   bool may_widen = field && field->kind == PZ_FIELD_ARRAY && !setup->widened;
-  return setup_awaits_build(setup) || (may_widen && setup->mode == PZ_RULES_AUTO && setup->builds->has_cache);
+  return setup_awaits_build(setup) ||
+         (may_widen && setup->mode == PZ_RULES_AUTO && setup->builds->has_cache);
 }
 
 /* How long a search of such a setup may run before its work is counted. */

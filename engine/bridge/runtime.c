@@ -36,6 +36,10 @@ void *require_memory(lua_State *lua, void *block) {
 
 /* ---- Limits ---- */
 
+size_t runtime_stack_used(const runtime *runtime) {
+  return runtime->stack_base - (uintptr_t)__builtin_frame_address(0);
+}
+
 bool runtime_expired(runtime *runtime) {
   cancellation *cancellation = runtime->host.cancellation;
   bool cancelled = runtime->searching
@@ -157,6 +161,7 @@ static pz_status report(runtime *runtime, int outcome, fault *fault) {
 pz_status runtime_call(runtime *runtime, runtime_work *work, void *argument, fault *fault) {
   lua_State *lua = runtime->lua;
   start_limits(runtime);
+  runtime->stack_base = (uintptr_t)__builtin_frame_address(0);
   lua_pushcfunction(lua, explain_error);
   lua_pushcfunction(lua, run_job);
   lua_pushlightuserdata(lua, &(job){work, argument});

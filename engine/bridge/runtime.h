@@ -45,6 +45,7 @@ typedef struct runtime {
   bool searching, watching;
   double deadline;
   unsigned requests_seen;
+  uintptr_t stack_base; /* Where the C stack stood as the current call began. */
 
   /* Where math.random draws from, if not from its own generator. */
   uint64_t (*draw)(void *user);
@@ -82,6 +83,9 @@ void runtime_collect(runtime *runtime);
 void runtime_unref(runtime *runtime, int *reference);
 
 /* ---- For work in a protected call ---- */
+
+/* The bytes of C stack that the current call has taken so far. */
+size_t runtime_stack_used(const runtime *runtime);
 
 /* Whether time is up or the host has cancelled. */
 bool runtime_expired(runtime *runtime);

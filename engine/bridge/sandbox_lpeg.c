@@ -1,4 +1,4 @@
-/* LPeg, kept from aborting the process. */
+/* LPeg, kept from aborting the process or overflowing the C stack. */
 #include "bridge/sandbox.h"
 
 int luaopen_lpeg(lua_State *lua);
@@ -7,8 +7,36 @@ int luaopen_lpeg(lua_State *lua);
 
 enum { BACKTRACK_LIMIT = 10000 };
 
+/* LPeg walks a pattern by recursion, as deep as it has nodes of 8 bytes. A match, which may call a
+ * function that matches again, has large frames too. Together these keep within 2 MB of stack. */
+enum { MOST_PATTERN_BYTES = 64 * 1024, MOST_STACK_BEFORE_MATCH = 256 * 1024 };
+
 /* Its address is the registry's key for the pattern that LPeg last began to compile. */
 static const char LAST_COMPILED = 0;
+
+static size_t pattern_bytes(lua_State *lua, int index) {
+  return lua_type(lua, index) == LUA_TUSERDATA ? lua_rawlen(lua, index) : 0;
+}
+
+static void limit_size(lua_State *lua, size_t bytes) {
+  if (bytes > MOST_PATTERN_BYTES) raise_error(lua, "the LPeg pattern is too large");
+}
+
+/* A table may stand for a grammar, which LPeg walks as soon as it has joined the rules. */
+static void limit_grammar(lua_State *lua, int index) {
+  if (!lua_istable(lua, index)) return;
+  size_t bytes = 0;
+  for (lua_pushnil(lua); lua_next(lua, index); lua_pop(lua, 1)) bytes += pattern_bytes(lua, -1);
+  limit_size(lua, bytes);
+}
+
+static int guarded_constructor(lua_State *lua) {
+  limit_grammar(lua, 1);
+  limit_grammar(lua, 2);
+  int results = call_original(lua);
+  if (results) limit_size(lua, pattern_bytes(lua, -1));
+  return results;
+}
 
 /* LPeg aborts on a match-time capture within #p. The same test as -(-p) is safe. */
 static int look_ahead(lua_State *lua) {
@@ -20,6 +48,9 @@ static int look_ahead(lua_State *lua) {
 
 /* A pattern begins with a pointer to its code, which is NULL until its first match. */
 static int guarded_match(lua_State *lua) {
+  if (runtime_stack_used(runtime_of(lua)) > MOST_STACK_BEFORE_MATCH)
+    raise_error(lua, "LPeg matches are nested too deeply");
+  limit_grammar(lua, 1);
   void **code = lua_touserdata(lua, 1);
   if (code && lua_rawlen(lua, 1) >= sizeof *code && !*code &&
       luaL_testudata(lua, 1, PATTERN_TYPE)) {
@@ -41,16 +72,29 @@ void sandbox_recover_lpeg(lua_State *lua) {
   lua_settop(lua, top);
 }
 
+/* Wraps the named functions of the table on top. */
+static void guard(lua_State *lua, const char *const *names, lua_CFunction wrapper) {
+  for (; *names; names++) {
+    if (lua_getfield(lua, -1, *names) == LUA_TFUNCTION) lua_pushcclosure(lua, wrapper, 1);
+    lua_setfield(lua, -2, *names);
+  }
+}
+
 int sandbox_open_lpeg(lua_State *lua) {
+  /* The other constructors make a pattern of a fixed size. */
+  static const char *const CONSTRUCTORS[] = {"B",   "C",  "Cc", "Cf", "Cg",
+                                             "Cmt", "Cs", "Ct", "P",  NULL};
+  static const char *const OPERATORS[] = {"__add", "__div", "__mod", "__mul",
+                                          "__pow", "__sub", "__unm", NULL};
   lua_pushcfunction(lua, luaopen_lpeg);
   lua_call(lua, 0, 1);
   lua_getfield(lua, -1, "setmaxstack");
   lua_pushinteger(lua, BACKTRACK_LIMIT);
   lua_call(lua, 1, 0);
-  lua_getfield(lua, -1, "match");
-  lua_pushcclosure(lua, guarded_match, 1);
-  lua_setfield(lua, -2, "match");
+  guard(lua, (const char *const[]){"match", NULL}, guarded_match);
+  guard(lua, CONSTRUCTORS, guarded_constructor);
   luaL_getmetatable(lua, PATTERN_TYPE);
+  guard(lua, OPERATORS, guarded_constructor);
   lua_pushcfunction(lua, look_ahead);
   lua_setfield(lua, -2, "__len");
   lua_pushboolean(lua, false);

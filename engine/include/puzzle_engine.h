@@ -16,8 +16,9 @@
  * Arguments are borrowed for the call alone, unless a comment says otherwise.
  *
  * Threads. One engine and its handles belong to one thread at a time, except for
- * pz_engine_cancel(). Separate engines share nothing. A thread needs 512 KB of stack. A callback
- * may call pz_engine_cancel(), and nothing else of the engine that called it.
+ * pz_engine_cancel(). Separate engines share nothing. A thread needs 512 KB of stack, or 2 MB if a
+ * script may be hostile. A callback may call pz_engine_cancel(), and nothing else of the engine
+ * that called it.
  *
  * Growth. Fill an options struct with its pz_*_options_init(), then change what you need; NULL
  * means the defaults. Structs that the library hands out may gain fields at the end. */
@@ -62,11 +63,17 @@ typedef enum pz_status {
   PZ_ERROR_SYSTEM     /* A file, a thread or the C compiler could not be had. */
 } pz_status;
 
+/* What a status means in general: for a failure with no engine to hold its message, as when
+ * pz_engine_new() fails or a call's first handle is NULL. */
+PZ_API const char *pz_status_message(pz_status status);
+
+/* The library's own PZ_VERSION. */
 PZ_API const char *pz_version(void);
 
 /* ---- Engines ---- */
 
-/* As realloc, with a `new_size` of 0 to free. Called from the engine's threads, if it has any. */
+/* As realloc, with a `new_size` of 0 to free; `old_size` is 0 for a new block. It must be
+ * thread-safe if `threads` is above 1. */
 typedef void *pz_allocator(void *user, void *block, size_t old_size, size_t new_size);
 
 typedef enum pz_rules_mode {

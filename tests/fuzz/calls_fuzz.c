@@ -50,7 +50,6 @@ static unsigned next_byte(void) {
 
 static void *allocate(void *user, void *block, size_t old_size, size_t new_size) {
   (void)user;
-  if (!block) old_size = 0;
   if (new_size > old_size) {
     if (grants_left == 0) return NULL;
     grants_left--;

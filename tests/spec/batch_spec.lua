@@ -64,7 +64,8 @@ describe("a batch #threads", function()
     local ballast = "%0 local ballast = {} for i = 1, size * 8000 do ballast[i] = i end"
     local heavy = support.read(WALK):gsub("local function setup%b()", ballast)
     local path = support.file("walk.lua", (heavy:gsub("if here.x < size", "local _ = ballast %0")))
-    local run = on_any_threads({ "--rules", "lua", "--memory-limit", "12M", path }, "60 60 61 200 62 63 60")
+    local run =
+      on_any_threads({ "--rules", "lua", "--memory-limit", "12M", path }, "60 60 61 200 62 63 60")
     assert.equal(3, run.code)
     for index, line in ipairs(run.lines) do
       assert.equal(index == 4, line == "memory limit")

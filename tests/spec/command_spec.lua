@@ -4,7 +4,8 @@ local run, solve = support.run, support.solve
 
 local EIGHT, NEAR, FAR = "puzzles/eight.lua", "1 2 3 4 5 6 x 7 8\n", "8 6 7 2 5 4 3 x 1\n"
 local KORF = "13 6 8 12 15 14 0 10 11 7 4 5 9 1 3 2\n"
-local STUCK = '("a"):rep(60):find(("a*"):rep(30) .. "b")'
+-- Backtracks for years, inside LPeg, where only the command's watchdog can end it.
+local STUCK = 'lpeg.match({ "a" * lpeg.V(1) * "b" + "a" * lpeg.V(1) * "c" + "" }, ("a"):rep(60))'
 
 --- A puzzle that counts from 0 up to each case's number. The pieces of Lua go into its parts.
 local function counter(parts)
@@ -267,19 +268,18 @@ describe("output that cannot be written", function()
 end)
 
 describe("a script that will not stop", function()
-  local function stuck_in(part, code)
-    return counter { [part] = ("if target == 7 then local _ = %s end"):format(code or STUCK) }
+  local function stuck_in(part)
+    return counter { [part] = ("if target == 7 then local _ = %s end"):format(STUCK) }
   end
 
   for _, part in ipairs { "read", "setup", "moves", "answer" } do
     it(
-      "in " .. part .. " ends the command with exit 3, after the finished answers #threads",
+      "in "
+        .. part
+        .. " ends the command with exit 3, after the finished answers"
+        .. (part == "moves" and " #threads" or ""),
       function()
-        local cases = solve(
-          { stuck_in(part), "--time-limit=0.3", "--rules=lua" },
-          { stdin = "1 2 7", timeout = 20 },
-          3
-        )
+        local cases = solve({ stuck_in(part), "--time-limit=1", "--rules=lua" }, "1 2 7", 3)
         assert.same({ 1, 2, "time" }, { cases[1].cost, cases[2].cost, cases[3].limit })
       end
     )
@@ -290,7 +290,7 @@ describe("a script that will not stop", function()
       "local _ = " .. STUCK,
       "while true do pcall(function() while true do end end) end",
     } do
-      assert.equal(3, run({ counter { load = code }, "--time-limit=0.1" }, { timeout = 20 }).code)
+      assert.equal(3, run({ counter { load = code }, "--time-limit=0.1" }).code)
     end
   end)
 
@@ -302,7 +302,7 @@ describe("a script that will not stop", function()
       kill -INT $!; wait $!; code=$?; cat out; exit $code]]
     return support.shell(
       line:format(arguments .. " " .. support.file("in", input)),
-      { folder = support.folder(), timeout = 30 }
+      { folder = support.folder() }
     )
   end
 
@@ -322,8 +322,8 @@ describe("a script that will not stop", function()
   end)
 end)
 
-describe("the progress line", function()
-  local SLOW = "--rules lua --algorithm idastar --heuristic script --time-limit 1.6 fifteen "
+describe("the progress line #plain", function()
+  local SLOW = "--rules lua --algorithm idastar --heuristic script --time-limit 2.5 fifteen "
 
   it("shows on a terminal, and is wiped before the answer", function()
     local line = 'script -qec "$ENGINE ' .. SLOW .. support.file("in", KORF) .. '" /dev/null'

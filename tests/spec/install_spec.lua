@@ -127,6 +127,42 @@ describe("an installed copy #plain", function()
     assert.equal("4 compiled\n", (sh 'PATH= ./host "$PUZZLES/stones.lua"'))
   end)
 
+  it("starts no thread or process and writes no file, until the host opts in", function()
+    support.write(
+      examples .. "/quiet.c",
+      [[
+      #include <puzzle_engine.h>
+      #include <stdio.h>
+      /* These take the library's calls in place of the C library's, and fail. */
+      int pthread_create(void) { return puts("thread"), 11; }
+      int posix_spawnp(void) { return puts("process"), 2; }
+      static bool ignore(void *user, const pz_result *result) { return true; }
+      int main(int count, char **words) {
+        pz_engine *engine; pz_puzzle *puzzle; pz_reader *reader;
+        pz_engine_options options; pz_solve_options solve; pz_batch_options batch;
+        pz_engine_options_init(&options, sizeof options);
+        pz_solve_options_init(&solve, sizeof solve);
+        pz_batch_options_init(&batch, sizeof batch);
+        solve.heuristic = PZ_HEURISTIC_TABLES, batch.deliver = ignore;
+        if (count > 2) options.threads = 2, options.cache_directory = words[2], options.compiler = "cc";
+        return pz_engine_new(&options, &engine) || pz_puzzle_load_file(engine, words[1], &puzzle) ||
+          pz_reader_new(puzzle, "input", "8 4\n9 4\n9 4\n8 4", PZ_WHOLE_STRING, &reader) ||
+          pz_solve_all(reader, &solve, &batch);
+      }]]
+    )
+    sh("cc -w quiet.c" .. FLAGS .. "-o quiet")
+    local function traces(cache)
+      local line =
+        'export HOME="$PWD" XDG_CACHE_HOME="$PWD" TMPDIR="$PWD"; %s/quiet "$PUZZLES/hanoi.lua" %s; ls -A'
+      return (sh(line:format(support.quote(examples), cache), { folder = support.folder() }))
+    end
+    assert.equal("", traces "")
+    local allowed = traces "files"
+    for _, trace in ipairs { "thread", "process", "files" } do
+      assert.matches(trace, allowed)
+    end
+  end)
+
   it("serves Python through ctypes", function()
     local output = sh 'python3 walk.py "$PUZZLES/eight.lua" "1 2 3 4 5 6 x 7 8"'
     assert.matches("x 7 8\n2 to go: r\n.*1 to go: r\n.*7 8 x\nsolved\n$", output)

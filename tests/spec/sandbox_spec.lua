@@ -1,4 +1,4 @@
--- What a script cannot reach, and that it cannot outlast or catch a limit.
+-- What a script cannot reach or catch. tests/unit/runaway_test.c has the scripts that never end.
 local support = require "support"
 
 local PUZZLE = [[
@@ -12,7 +12,9 @@ return {
   answer = function() return tostring(outcome) end,
 }]]
 
-local function puzzle_with(code) return "local outcome = (function() " .. code .. " end)()\n" .. PUZZLE end
+local function puzzle_with(code)
+  return "local outcome = (function() " .. code .. " end)()\n" .. PUZZLE
+end
 
 local function run(code, flags, path)
   path = support.write(path or support.folder() .. "/probe.lua", puzzle_with(code))
@@ -95,14 +97,28 @@ describe("require", function()
     probe = folder .. "/own/probe.lua"
   end)
 
-  it("loads a file under the puzzle's folder, once", function()
-    assert.equal("insideinside1", value_of("return require 'lib.inside' .. require 'lib.inside' .. loads", probe))
-  end)
+  it(
+    "loads a file under the puzzle's folder, once",
+    function()
+      assert.equal(
+        "insideinside1",
+        value_of("return require 'lib.inside' .. require 'lib.inside' .. loads", probe)
+      )
+    end
+  )
 
   it("does not leave the folder by a name or by a link", function()
-    local links = "ln -s ../outside.lua own/link.lua; ln -s ../own-too own/next; mkfifo own/pipe.lua"
+    local links =
+      "ln -s ../outside.lua own/link.lua; ln -s ../own-too own/next; mkfifo own/pipe.lua"
     assert.equal(0, support.shell(links, { folder = folder }).code)
-    for _, name in ipairs { "../outside", "..outside", folder .. "/outside", "link", "next.near", "pipe" } do
+    for _, name in ipairs {
+      "../outside",
+      "..outside",
+      folder .. "/outside",
+      "link",
+      "next.near",
+      "pipe",
+    } do
       refused(("require %q"):format(name), "cannot require", probe)
     end
   end)
@@ -111,43 +127,18 @@ describe("require", function()
     support.write(folder .. "/own/binary.lua", string.dump(function() end))
     refused("require 'binary'", "binary chunk", probe)
     support.write(folder .. "/own/cycle.lua", "require 'cycle'")
-    assert.matches("cycle.lua:1: `cycle` requires itself", run("require 'cycle'", nil, probe).stderr)
+    assert.matches(
+      "cycle.lua:1: `cycle` requires itself",
+      run("require 'cycle'", nil, probe).stderr
+    )
   end)
-end)
-
-describe("the time limit stops", function()
-  local SPIN = "function() while true do end end"
-  local ENDLESS = {
-    ["a loop"] = "while true do end",
-    ["a loop that catches errors"] = "while true do pcall(" .. SPIN .. ") end",
-    ["a message handler"] = "while true do xpcall(" .. SPIN .. ", " .. SPIN .. ") end",
-    ["a coroutine"] = "while true do coroutine.resume(coroutine.create(" .. SPIN .. ")) end",
-    ["a wrapped coroutine"] = "while true do pcall(coroutine.wrap(" .. SPIN .. ")) end",
-    ["a closing variable"] = [[local function again()
-      local guard <close> = setmetatable({}, { __close = again })
-      while true do end
-    end again()]],
-    ["a backtracking find"] = "return ('a'):rep(300):find(('a*'):rep(30) .. 'b')",
-    ["a backtracking gsub"] = "return ('a'):rep(300):gsub(('.-'):rep(30) .. 'b', '')",
-    ["a backtracking gmatch"] = "return ('a'):rep(300):gmatch(('a?'):rep(90) .. 'b')()",
-    ["a plain find"] = "return ('a'):rep(1 << 23):find(('a'):rep(1 << 22) .. 'b', 1, true)",
-    ["a sort"] = "local t = {} for i = 1, 1e5 do t[i] = i end while true do table.sort(t, math.max) end",
-    ["a loop of long copies"] = "local s = ('a'):rep(1 << 25) while true do s:upper() end",
-  }
-  for name, code in pairs(ENDLESS) do
-    it(name, function()
-      local result = run(code, { "--time-limit", "0.1" })
-      assert.equal(3, result.code)
-      -- The command's last resort has other words.
-      assert.matches("the script ran past the time limit", result.stderr)
-    end)
-  end
 end)
 
 describe("work that no limit could interrupt", function()
-  it("is skipped where it does nothing", function()
-    assert.equal("", value_of "return (''):rep(math.maxinteger)")
-  end)
+  it(
+    "is skipped where it does nothing",
+    function() assert.equal("", value_of "return (''):rep(math.maxinteger)") end
+  )
 
   it("is refused where a table claims a length that it cannot have", function()
     local sparse = "local t = {} for i = 62, 0, -1 do t[1 << i] = 1 end "
@@ -155,7 +146,10 @@ describe("work that no limit could interrupt", function()
     refused(sparse .. "table.insert(t, 1, 1)", "too many elements")
     refused(sparse .. "table.remove(t, 1)", "too many elements")
     refused("table.insert(setmetatable({}, { __len = math.random }), 1, 1)", "__len")
-    refused("table.concat(setmetatable({}, { __index = table.concat }), '', 1, 1 << 60)", "too many")
+    refused(
+      "table.concat(setmetatable({}, { __index = table.concat }), '', 1, 1 << 60)",
+      "too many"
+    )
   end)
 end)
 
@@ -166,7 +160,7 @@ describe("the memory limit cannot be caught", function()
     xpcall = "xpcall(" .. GROW .. ", print)",
     ["a coroutine"] = "coroutine.resume(coroutine.create(" .. GROW .. "))",
     ["string.rep"] = "pcall(string.rep, 'a', 1 << 30)",
-    LPeg = "pcall(function() local p = require('lpeg').P 'a' while true do p = p * p end end)",
+    LPeg = "pcall(require('lpeg').match, require('lpeg').C(1) ^ 0, ('a'):rep(1 << 20))",
   }
   for name, code in pairs(HUNGRY) do
     it("around " .. name, function()
@@ -177,7 +171,8 @@ describe("the memory limit cannot be caught", function()
   end
 
   it("but garbage does not count", function()
-    local code = "local kept = ('k'):rep(3 << 20) for i = 1, 200 do local s = ('a'):rep(1 << 17) .. i end"
+    local code =
+      "local kept = ('k'):rep(3 << 20) for i = 1, 200 do local s = ('a'):rep(1 << 17) .. i end"
     assert.equal(0, run(code, { "--memory-limit", "8M" }).code)
   end)
 end)

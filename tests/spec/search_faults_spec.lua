@@ -106,7 +106,8 @@ for _, rules in ipairs { "lua", "compiled" } do
 
     it("replays moves that were found under a symmetry", function()
       for _, algorithm in ipairs(ALL) do
-        local result = solve(algorithm, { "tests/puzzles/walk.lua", "--set", "mirror=true" }, "4")[1]
+        local result =
+          solve(algorithm, { "tests/puzzles/walk.lua", "--set", "mirror=true" }, "4")[1]
         local x, y = 1, 1
         for _, move in ipairs(result.moves) do
           x, y = x + (({ r = 1, l = -1 })[move] or 0), y + (({ d = 1, u = -1 })[move] or 0)

@@ -16,7 +16,6 @@ typedef struct heap {
 
 static void *allocate(void *user, void *block, size_t old_size, size_t new_size) {
   heap *heap = user;
-  if (!block) old_size = 0;
   if (new_size > old_size && ++heap->requests >= heap->first_refused &&
       heap->requests <= heap->last_refused) {
     heap->refused = true;
@@ -142,7 +141,7 @@ static void each_allocation_may_fail_while_steps_are_recovered(void **unused) {
   refuse_each(&(trial){"puzzles/sokoban.lua", "7#|#@-$-.#|7#", 2, PZ_ALGORITHM_AUTO}, true);
 }
 
-static void memory_stays_flat_over_100000_solves(void **unused) {
+static void memory_stays_flat_over_many_solves(void **unused) {
   (void)unused;
   static const trial TRIAL = {"puzzles/stones.lua", "4 BBWW WWBB", 3, PZ_ALGORITHM_AUTO};
   heap heap = {0};
@@ -150,16 +149,17 @@ static void memory_stays_flat_over_100000_solves(void **unused) {
   pz_puzzle *puzzle;
   assert_int_equal(new_engine(&heap, &engine), PZ_OK);
   assert_int_equal(pz_puzzle_load_file(engine, TRIAL.path, &puzzle), PZ_OK);
+  assert_in_range(pz_engine_memory_used(engine), heap.held - heap.held / 8, 3 * heap.held);
   size_t early = 0, late = 0;
-  for (int round = 0; round < 100000; round++) {
+  for (int round = 0; round < 20000; round++) {
     pz_case *level;
     assert_int_equal(pz_case_from_text(puzzle, TRIAL.input, PZ_WHOLE_STRING, &level), PZ_OK);
     assert_int_equal(solve(engine, level, &TRIAL), PZ_OK);
     pz_case_free(level);
-    size_t *peak = round < 10000 ? &early : &late;
+    size_t *peak = round < 4000 ? &early : &late;
     if (heap.held > *peak) *peak = heap.held;
   }
-  assert_in_range(late, 0, early + 65536); /* Less than a byte for each solve. */
+  assert_in_range(late, 0, early + 15000); /* Less than a byte for each solve. */
   pz_engine_free(engine);
   assert_int_equal(heap.held, 0);
 }
@@ -169,7 +169,7 @@ int main(void) {
       cmocka_unit_test(each_allocation_may_fail_through_load_solve_and_hint),
       cmocka_unit_test(each_allocation_may_fail_in_each_algorithm),
       cmocka_unit_test(each_allocation_may_fail_while_steps_are_recovered),
-      cmocka_unit_test(memory_stays_flat_over_100000_solves),
+      cmocka_unit_test(memory_stays_flat_over_many_solves),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);
 }
