@@ -13,13 +13,25 @@ bool symmetry_init(symmetry *symmetry, const layout *layout, memory *memory) {
   return true;
 }
 
+/* Visits only the bits that are set, so `image` must have none of the field's yet. */
+static void move_bits(const field_map *map, size_t target_offset, const pz_word *state,
+                      pz_word *image) {
+  size_t offset = map->source->offset, size = (size_t)map->source->width * map->source->count;
+  /* A field of more than a word begins at the start of one. */
+  for (size_t done = 0; done < size; done += 64) {
+    uint64_t bits = state[(offset + done) / 64] >> offset % 64;
+    if (size - done < 64) bits &= ((uint64_t)1 << (size - done)) - 1;
+    for (; bits; bits &= bits - 1) {
+      size_t at = target_offset + map->places[done + (size_t)__builtin_ctzll(bits)];
+      image[at / 64] |= (pz_word)1 << at % 64;
+    }
+  }
+}
+
 static void map_field(const field_map *map, pz_field target, const pz_word *state, pz_word *image) {
   pz_field source = *map->source;
-  if (target.kind == PZ_FIELD_BITS && map->places) {
-    uint64_t moved = 0;
-    for (uint64_t bits = field_load(state, &source, 0); bits; bits &= bits - 1)
-      moved |= (uint64_t)1 << map->places[__builtin_ctzll(bits)];
-    field_store(image, &target, 0, moved);
+  if (map->places && (target.kind == PZ_FIELD_BITS || target.kind == PZ_FIELD_SET)) {
+    move_bits(map, target.offset, state, image);
     return;
   }
   for (size_t i = 0; i < target.count; i++) {
