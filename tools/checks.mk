@@ -3,26 +3,29 @@
 .PHONY: test unit spec sanitize sanitize-threads collide fuzz fuzzers lint format bench
 
 UNITS ?= $(patsubst tests/unit/%_test.c,%,$(wildcard tests/unit/*_test.c))
-UNIT_PROGRAMS = $(UNITS:%=$(BUILD)/tests/%_test)
-UNIT_HELPERS := $(call objects,$(filter-out %_test.c,$(wildcard tests/unit/*.c)))
-SPECS ?= tests/spec
+SPECS ?= $(wildcard tests/spec/*_spec.lua)
+UNIT_RUNS := $(UNITS:%=$(BUILD)/tests/%_test.run)
+SPEC_RUNS := $(SPECS:%=%.run)
+.PHONY: $(UNIT_RUNS) $(SPEC_RUNS)
 SECONDS_TO_FUZZ ?= 600
 DATA ?= ../shared/data
 
-test: unit spec ## Run the tests; UNITS and SPECS choose among them
+# A make of its own runs the files side by side under -j, even in `make setup test`.
+test: ## Run the tests; UNITS and SPECS choose among them
+	@$(MAKE) --no-print-directory unit spec
 
-unit: $(UNIT_PROGRAMS)
-	@for program in $^; do \
-	  $$program >$$program.log 2>&1 || { cat $$program.log; echo "$$program failed"; exit 1; }; \
-	  echo "$$program: $$(sed -n 's/^\[  PASSED  \] \([0-9]*\).*/\1/p' $$program.log | xargs) passed"; \
-	done
+unit: $(UNIT_RUNS)
+spec: $(SPEC_RUNS)
 
-spec: all
-	ENGINE=$(BUILD)/engine LUA='$(LUA)' CC='$(CC)' HOST_CFLAGS='$(CFLAGS)' \
-	  $(LUA) tools/busted.lua $(BUSTED_FLAGS) $(SPECS)
+$(UNIT_RUNS): %.run: %
+	@tools/run-test $* $*
+
+$(SPEC_RUNS): %.run: all
+	@ENGINE=$(BUILD)/engine LUA='$(LUA)' CC='$(CC)' HOST_CFLAGS='$(CFLAGS)' \
+	  tools/run-test $* $(LUA) tools/busted.lua $(BUSTED_FLAGS) $*
 
 # Unit tests may call internal functions, so they link the objects before they are sealed.
-$(BUILD)/internal.a: $(LIBRARY_OBJECTS) $(UNIT_HELPERS)
+$(BUILD)/internal.a: $(LIBRARY_OBJECTS)
 	rm -f $@ && $(AR) qcs $@ $^
 
 $(BUILD)/tests/%: $(BUILD)/objects/tests/unit/%.o $(BUILD)/internal.a
@@ -35,6 +38,9 @@ $(BUILD)/tests/%: $(BUILD)/objects/tests/unit/%.o $(BUILD)/internal.a
 
 CHECKED := -O1 -g -fno-omit-frame-pointer -fno-sanitize-recover=all
 THREADED_UNITS = $(patsubst tests/unit/%_test.c,%,$(shell grep -l thread tests/unit/*_test.c))
+tagged = SPECS='$(shell grep -l '[$(HASH)]$(1)' tests/spec/*_spec.lua)' \
+  BUSTED_FLAGS='--tags=$(1) --exclude-tags=plain'
+HASH := \#
 
 sanitize: ## Run the tests under AddressSanitizer and UndefinedBehaviorSanitizer
 	ASAN_OPTIONS=allocator_may_return_null=1:exitcode=99 UBSAN_OPTIONS=print_stacktrace=1:exitcode=99 \
@@ -44,10 +50,10 @@ sanitize: ## Run the tests under AddressSanitizer and UndefinedBehaviorSanitizer
 sanitize-threads: ## Run the threaded tests under ThreadSanitizer
 	TSAN_OPTIONS=allocator_may_return_null=1:atexit_sleep_ms=0:halt_on_error=1 \
 	  $(MAKE) test BUILD=build-threads CFLAGS='$(CHECKED) -fsanitize=thread' \
-	  UNITS='$(THREADED_UNITS)' BUSTED_FLAGS='--tags=threads --exclude-tags=plain'
+	  UNITS='$(THREADED_UNITS)' $(call tagged,threads)
 
 collide: ## Run the small tests with a hash that always collides
-	$(MAKE) test BUILD=build-collide CPPFLAGS=-DHASH_ALWAYS_COLLIDES BUSTED_FLAGS=--tags=collide
+	$(MAKE) test BUILD=build-collide CPPFLAGS=-DHASH_ALWAYS_COLLIDES $(call tagged,collide)
 
 # ---- Fuzzing ----
 

@@ -93,11 +93,14 @@ exit_code complain(exit_code code, const char *format, ...) {
 exit_code check_status(const command *command, pz_status status) {
   if (status == PZ_OK) return EXIT_ANSWERED;
   if (status == PZ_ERROR_CANCELLED) return EXIT_INTERRUPTED;
+  if (status == PZ_ERROR_MEMORY)
+    return complain(EXIT_LIMIT, "%s; the limit is %s", pz_engine_error(command->engine),
+                    size_text(command->engine_options.memory_limit).text);
   /* These begin with a file and a line, which editors look for at the start. */
   bool placed = status == PZ_ERROR_INPUT || status == PZ_ERROR_SCRIPT;
   print_message(placed ? "" : "engine: ", pz_engine_error(command->engine));
   if (status == PZ_ERROR_USAGE || status == PZ_ERROR_INPUT) return EXIT_USAGE;
-  return status == PZ_ERROR_MEMORY || status == PZ_ERROR_TIME ? EXIT_LIMIT : EXIT_FAULT;
+  return status == PZ_ERROR_TIME ? EXIT_LIMIT : EXIT_FAULT;
 }
 
 /* ---- Names and numbers ---- */

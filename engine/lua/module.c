@@ -48,11 +48,7 @@ static int new_engine(lua_State *L) {
   options.notice_user = session;
   pz_status status = pz_engine_new(&options, &session->engine);
   session->handle.pointer = session->engine;
-  if (status == PZ_OK) return 1;
-  return push_failure(L,
-                      status == PZ_ERROR_MEMORY ? "not enough memory for an engine"
-                                                : "a compiler needs a cache_directory",
-                      status);
+  return status ? push_failure(L, pz_status_message(status), status) : 1;
 }
 
 static int load_file(lua_State *L, handle *self) {

@@ -166,7 +166,7 @@ describe("the memory limit cannot be caught", function()
     it("around " .. name, function()
       local result = run(code, { "--memory-limit", "8M" })
       assert.same({ 3, "" }, { result.code, result.stdout })
-      assert.matches("memory", result.stderr)
+      assert.matches("out of memory; the limit is 8.0 MB", result.stderr)
     end)
   end
 
