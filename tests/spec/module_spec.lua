@@ -135,7 +135,7 @@ describe("the Lua module", function()
     "compiles rules, and tells why one is not",
     script(([[
     local notices = {}
-    local options = { rules = "compiled", compiler = "cc", cache_directory = %q }
+    local options = { rules = "compiled", compiler = "env -u LD_PRELOAD cc", cache_directory = %q }
     local puzzle = load("stones", options)
     same("compiled", puzzle:case "6 BWBWBW WWWBBB":solve().stats.rules)
     matches("pz_rules", puzzle:compile())
