@@ -82,11 +82,11 @@ static exit_code check(command *command) {
   pz_check_options_init(&options, sizeof options);
   options.solve = &command->solve_options;
   options.watch = watch_work;
-  uint64_t seconds = 0;
-  if (!flag_integer(command, "seconds", 1, 1000000, &seconds) ||
+  uint64_t seconds = (uint64_t)options.seconds;
+  if (!flag_integer(command, "seconds", 0, 1000000, &seconds) ||
       !flag_integer(command, "seed", 0, UINT64_MAX, &options.seed))
     return EXIT_USAGE;
-  if (seconds) options.seconds = (double)seconds;
+  options.seconds = (double)seconds;
   pz_reader *cases = NULL;
   const char *input = command->operands[1];
   exit_code code = input ? open_input(command, input, &cases) : EXIT_ANSWERED;

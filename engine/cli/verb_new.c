@@ -22,6 +22,20 @@ static void write_template(FILE *file, const char *path) {
   fputs(rest, file);
 }
 
+static void print_for_shell(const char *path) {
+  bool is_plain = true;
+  for (const char *at = path; *at; at++)
+    is_plain = is_plain && (isalnum((unsigned char)*at) || strchr("/._-", *at));
+  if (*path == '-') fputs("./", stdout);
+  if (!is_plain) putchar('\'');
+  for (; *path; path++) {
+    if (*path == '\'') fputs("'\\'", stdout);
+    putchar(*path);
+  }
+  if (!is_plain) putchar('\'');
+  putchar('\n');
+}
+
 static exit_code create(command *command) {
   const char *path = command->operands[0];
   FILE *file = fopen(path, "wx");
@@ -35,7 +49,10 @@ static exit_code create(command *command) {
     remove(path);
     return code;
   }
-  printf("Wrote %s. Try it:\n  engine check %s\n  echo 3 5 4 | engine %s\n", path, path, path);
+  printf("Wrote %s. Try it:\n  engine check ", path);
+  print_for_shell(path);
+  fputs("  echo 3 5 4 | engine ", stdout);
+  print_for_shell(path);
   return EXIT_ANSWERED;
 }
 

@@ -175,19 +175,22 @@ function paintGround(rows, style, layer) {
   }
 }
 
+// Rounded blocks that overlap, one for each cell and each pair or square of neighbours.
+function outlineOf({ cells }) {
+  const has = (x, y) => cells.some((cell) => cell[0] === x && cell[1] === y);
+  const corner = "a.16 .16 0 0 1";
+  return cells.flatMap(([x, y]) => [[1, 1], [2, 1], [1, 2], [2, 2]]
+    .filter(([w, h]) => has(x + w - 1, y) && has(x, y + h - 1) && has(x + w - 1, y + h - 1))
+    .map(([w, h]) => `M${x + 0.23} ${y + 0.07}h${w - 0.46}${corner} .16 .16v${h - 0.46}${corner} -.16 .16` +
+      `h${0.46 - w}${corner} -.16 -.16v${0.46 - h}${corner} .16 -.16z`)).join("");
+}
+
 function paintPiece(piece, { role, label }) {
   const group = svg("g", { class: piece.cells.length > 1 ? "piece" : "piece single" });
-  const has = (x, y) => piece.cells.some((cell) => cell[0] === x && cell[1] === y);
   const isRound = role === "player" || role === "disc";
   if (isRound) svg("circle", { cx: 0.5, cy: 0.5, r: 0.37 }, group);
   if (isRound && !label) svg("circle", { class: "detail", cx: 0.5, cy: 0.5, r: 0.2 }, group);
-  for (const [x, y] of isRound ? [] : piece.cells) {
-    const block = (across, down) => svg("rect",
-      { x: x + 0.07, y: y + 0.07, width: across - 0.14, height: down - 0.14, rx: 0.16 }, group);
-    if (has(x + 1, y) && has(x, y + 1) && has(x + 1, y + 1)) block(2, 2);
-    block(has(x + 1, y) ? 2 : 1, 1);
-    if (has(x, y + 1)) block(1, 2);
-  }
+  if (!isRound) svg("path", { d: outlineOf(piece) }, group);
   if (role === "box") svg("path", { class: "detail", d: "M.27 .27h.46v.46h-.46zl.46 .46m0-.46l-.46 .46" }, group);
   const middle = (axis) => piece.cells.reduce((sum, cell) => sum + cell[axis], 0) / piece.cells.length + 0.5;
   const size = Math.min(0.42, 1.1 / [...label].length);

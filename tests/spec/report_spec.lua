@@ -1,0 +1,116 @@
+local support, workbench = require "support", require "support.workbench"
+
+local HOSTILE = [[</script><img src=x onerror="window.ran=1"><!--<script>{{data}}&amp;\"']]
+local LEVELS = "; " .. HOSTILE .. "\n#######\n#@ $ .#\n#######\n\n; Stuck\n#####\n#$@.#\n#####\n"
+local HAS_CHROMIUM = support.shell("command -v chromium").code == 0
+
+local function report(arguments, input)
+  local page = support.folder() .. "/page.html"
+  local run = support.run({ "report", arguments, "-o", page }, input)
+  assert.equal(0, run.code, run.stderr)
+  return page
+end
+
+local function data_of(text) return (require("dkjson").decode(text:match 'id="data">(.-)</script>')) end
+
+describe("engine report", function()
+  it("holds the replay, the figures and the graph, with no markup from the input", function()
+    local text = support.read(report("puzzles/sokoban.lua", LEVELS))
+    assert.not_matches("<img", text, 1, true)
+    local level = data_of(text).cases[1]
+    assert.same({ HOSTILE, 2, { "r", "R", "R" } }, { level.title, level.cost, level.moves })
+    assert.same({ 4, 3, { 1, 1, 1 } }, { #level.frames, #level.graph, level.layers })
+  end)
+
+  it("takes the cases that are asked for", function()
+    local cases = data_of(support.read(report({ "puzzles/sokoban.lua", "--case=2" }, LEVELS))).cases
+    assert.same({ 1, "Stuck", "unsolvable" }, { #cases, cases[1].title, cases[1].status })
+  end)
+
+  it("marks a case that a limit stopped", function()
+    local run = support.run("report puzzles/eight.lua --node-limit 5", "8 6 7 2 5 4 3 x 1")
+    assert.same({ 3, "limit" }, { run.code, data_of(run.stdout).cases[1].status })
+  end)
+
+  it("leaves an older page as it was when the input is bad", function()
+    local page = support.file("page.html", "older")
+    assert.equal(2, support.run({ "report", "puzzles/eight.lua", "-o", page }, "1 2").code)
+    assert.equal("older", support.read(page))
+  end)
+end)
+
+describe("a report in Chromium #plain", function()
+  if not HAS_CHROMIUM then return pending "needs `tools/setup browser`" end
+
+  local function ask(selector, member)
+    local expression = "[...document.querySelectorAll(%q)].map((each) => each.%s).join('|')"
+    return { "ask", expression:format(selector, member or "textContent") }
+  end
+
+  local function browse(page, steps)
+    local seen = workbench.drive("browse.py", { page }, steps)
+    assert.same({}, seen.errors)
+    for _, address in ipairs(seen.requests) do
+      assert.matches("^file://.*/page%.html", address)
+    end
+    return seen.answers
+  end
+
+  it("replays by keys, slider and buttons", function()
+    local row = ask("#board svg", "ariaLabel.split('\\n')[1]")
+    local at_end = "new Promise((done) => setInterval(() => slider.value == 3 && done(1), 20))"
+    local script = {
+      { { "key", "ArrowLeft" }, "#@ $ .#" },
+      { { "key", "ArrowRight" }, "# @$ .#" },
+      { { "key", "End" }, "#   @*#" },
+      { { "click", "#back" }, "#  @$.#" },
+      { { "click", "#slider", 0.35 }, "# @$ .#" },
+      { { "key", "ArrowRight" }, "#  @$.#" },
+      { { "key", "Home" }, "#@ $ .#" },
+      { { "click", "#moves :nth-child(2)" }, "#  @$.#" },
+      { { "key", "]" }, "#$@.#" },
+      { { "key", "[" }, "#@ $ .#" },
+    }
+    local steps, expected = {}, {}
+    for index, line in ipairs(script) do
+      steps[2 * index - 1], steps[2 * index], expected[index] = line[1], row, line[2]
+    end
+    table.move({ { "key", " " }, { "ask", at_end }, ask "#position" }, 1, 3, #steps + 1, steps)
+    table.move({ 1, "3 / 3" }, 1, 2, #expected + 1, expected)
+    assert.same(expected, browse(report("puzzles/sokoban.lua", LEVELS), steps))
+  end)
+
+  it("shows titles, names, moves and drawings as text", function()
+    local quoted = ("%q"):format(HOSTILE)
+    local puzzle = workbench.edited(
+      "sokoban",
+      'name = "sokoban"',
+      "name = " .. quoted,
+      "show = show,",
+      ("spell = function() return %s end, show = function() return %s end,"):format(quoted, quoted)
+    )
+    local answers = browse(report(puzzle, LEVELS), {
+      ask "#title, #name, #moves :first-child",
+      ask("#board svg", "ariaLabel"),
+      { "ask", "[document.images.length, document.scripts.length, 'ran' in window].join()" },
+    })
+    assert.same({ ("@|Case 1: @|@"):gsub("@", HOSTILE), HOSTILE, "0,2,false" }, answers)
+  end)
+
+  it("paints every shipped puzzle, with its chart", function()
+    local steps, expected = {}, {}
+    local painted = "['#board .piece', '#chart .bar'].every((part) => document.querySelector(part))"
+    for index, shipped in ipairs(workbench.shipped) do
+      local page = report { shipped.puzzle, shipped.input, "--case=2" }
+      table.move(
+        { { "open", page }, { "key", "End" }, { "ask", painted } },
+        1,
+        3,
+        #steps + 1,
+        steps
+      )
+      expected[index] = true
+    end
+    assert.same(expected, browse(steps[1][2], steps))
+  end)
+end)

@@ -1,0 +1,38 @@
+-- What the workbench's specs share: the shipped puzzles, edited copies of them, and the drivers of
+-- a terminal and a browser.
+local dkjson, support = require "dkjson", require "support"
+
+local workbench = {}
+
+--- Each shipped puzzle's `name`, its `puzzle` as the command's arguments, and its sample `input`.
+workbench.shipped = {}
+for index, path in ipairs(support.glob "puzzles/*.lua") do
+  local name = path:match "(%w+)%.lua$"
+  local flags = name == "terrain" and { "--set", "map=@puzzles/inputs/terrain.map" } or {}
+  workbench.shipped[index] =
+    { name = name, puzzle = { flags, path }, input = "puzzles/inputs/" .. name .. ".txt" }
+end
+
+--- Writes a copy of a shipped puzzle, with pairs of a pattern and what replaces its first match.
+function workbench.edited(name, ...)
+  local source, edits = support.read("puzzles/" .. name .. ".lua"), { ... }
+  for index = 1, #edits, 2 do
+    local count
+    source, count = source:gsub(edits[index], edits[index + 1], 1)
+    assert(count == 1, name .. ".lua no longer has " .. edits[index])
+  end
+  return support.file(name .. ".lua", source)
+end
+
+--- Runs a driver in this folder on a list of steps, and returns what it saw.
+function workbench.drive(driver, arguments, steps)
+  local words = { "python3", "tests/spec/support/" .. driver }
+  for _, argument in ipairs(arguments) do
+    words[#words + 1] = support.quote(argument)
+  end
+  local run = support.shell(table.concat(words, " "), { stdin = dkjson.encode(steps) })
+  assert(run.code == 0, run.stderr)
+  return support.json(run.stdout)[1]
+end
+
+return workbench

@@ -1,0 +1,88 @@
+local support, workbench = require "support", require "support.workbench"
+
+local BOARD, ROOM = "1 2 3 4 5 6 x 7 8", "6#|#@-$.#|6#"
+local LOT, MAZE = "oooBoooooBooAAoBoooooooooooooooCCooo", "1 3 3 @.^"
+
+-- The puzzle, the case, the answer, the verdict, and a part of its message.
+local VERDICTS = {
+  { "eight", BOARD, "rr", "right", "cost 2" },
+  { "eight", BOARD, " r, r ", "right", "cost 2" },
+  { "eight", BOARD, "udrr", "longer", "cost 4, but 2 is possible" },
+  { "eight", BOARD, "rdr", "wrong", "move 2, `d`, is illegal" },
+  { "eight", BOARD, "rrr", "wrong", "move 3, `r`, is illegal" },
+  { "eight", BOARD, "ré", "wrong", "move 2, `é`, is illegal" },
+  { "eight", BOARD, "r", "wrong", "not reached after 1 move" },
+  { "eight", BOARD, "rrl", "wrong", "not reached after 3 moves" },
+  { "eight", BOARD, "", "wrong", "not reached after 0 moves" },
+  { "eight", BOARD, "unsolvable", "wrong", "can be solved, at cost 2" },
+  { "eight", "1 2 3 4 5 6 7 8 x", "", "right", "cost 0" },
+  { "eight", "2 1 3 4 5 6 7 8 x", "unsolvable", "right", "unsolvable" },
+  { "sokoban", ROOM, "rlrR", "right", "cost 1" },
+  { "sokoban", ROOM, "rr", "wrong", "move 2, `r`, is illegal" },
+  { "rush", LOT, "B+3 A+4", "right", "cost 2" },
+  { "rush", LOT, "B+1 B+2 A+4", "longer", "cost 3" },
+  { "rush", LOT, "A+4", "wrong", "move 1, `A+4`, is illegal" },
+  { "escape", MAZE, "2", "right", "2" },
+  { "escape", MAZE, "3", "wrong", "expected `2`, found `3`" },
+  { "escape", MAZE, "-1", "wrong", "can be solved" },
+  { "escape", MAZE, "rr", "right", "cost 2" },
+  { "escape", MAZE, "rlrr", "wrong", "at most 2 is allowed" },
+  { "queens", "4", "2 4 1 3", "valid", "one of the solutions" },
+  { "queens", "4", "3", "wrong", "expected `2`" },
+}
+
+local function verify(name, input, answers, code, flags)
+  local arguments = { "verify", "puzzles/" .. name .. ".lua", support.file("cases", input), "-" }
+  return support.solve({ arguments, flags or {} }, answers, code)
+end
+
+describe("engine verify", function()
+  for _, shipped in ipairs(workbench.shipped) do
+    it("accepts the answers of " .. shipped.name .. ", and their moves alone", function()
+      local results, answers, moves = support.solve { shipped.puzzle, shipped.input }, {}, {}
+      for index, result in ipairs(results) do
+        answers[index] = result.answer .. "\n"
+        moves[index] = (result.moves and table.concat(result.moves, " ") or result.answer) .. "\n"
+      end
+      for _, lines in ipairs { answers, moves } do
+        local verdicts =
+          support.solve({ "verify", shipped.puzzle, shipped.input, "-" }, table.concat(lines))
+        assert.equal(#results, #verdicts)
+        for _, verdict in ipairs(verdicts) do
+          assert.equal("right", verdict.verdict, verdict.message)
+        end
+      end
+    end)
+  end
+
+  for _, row in ipairs(VERDICTS) do
+    local name, case, answer, expected, message = table.unpack(row)
+    it(("calls %q %s for %s"):format(answer, expected, name), function()
+      local verdict = verify(name, case, answer .. "\n", expected == "wrong" and 4 or 0)[1]
+      assert.equal(expected, verdict.verdict)
+      assert.matches(message, verdict.message, 1, true)
+    end)
+  end
+
+  it("draws where an illegal move was tried, and goes on to the next case", function()
+    local verdicts = verify("eight", BOARD .. "\n" .. BOARD, "\u{FEFF}rd\r\nrr\r\n", 4)
+    assert.equal(2, verdicts[1].illegal_move)
+    assert.matches("^1 2 3\n4 5 6\n7 x 8", verdicts[1].position)
+    assert.equal("right", verdicts[2].verdict)
+  end)
+
+  it("wants as many answers as cases", function()
+    assert.matches("no answer", verify("eight", BOARD .. "\n" .. BOARD, "rr\n", 4)[2].message)
+    assert.matches(
+      ":2: an answer to no case",
+      select(2, verify("eight", BOARD, "rr\nl\n", 4)).stderr
+    )
+  end)
+
+  it("claims no more than a limit let it prove", function()
+    local board, flags = "8 6 7 2 5 4 3 x 1", { "--algorithm=bfs", "--node-limit=10" }
+    local answer = support.run("puzzles/eight.lua", board).stdout
+    assert.equal("valid", verify("eight", board, answer, 0, flags)[1].verdict)
+    assert.equal("undecided", verify("eight", board, "unsolvable", 3, flags)[1].verdict)
+  end)
+end)
