@@ -75,8 +75,10 @@ static void print_digits(const char *label, const char *digits) {
 static void print_chance(const char *label, double chance) {
   if (chance < 0) return;
   print_label(label);
-  if (chance > 0 && chance < 0.001)
-    printf(chance > 1e-9 ? "1 in %.0f\n" : "1 in %.1e\n", 1 / chance);
+  if (chance > 0 && chance < 1e-9)
+    printf("1 in %.1e\n", 1 / chance);
+  else if (chance > 0 && chance < 0.001)
+    printf("1 in %s\n", with_commas((uint64_t)(1 / chance + 0.5)).text);
   else
     printf("%.4g%%\n", 100 * chance);
 }
@@ -99,7 +101,7 @@ static void print_text(analyzing *run, const pz_analysis *analysis) {
   print_figure("states", analysis->states);
   print_figure("depth", analysis->depth);
   print_figure("cost", analysis->cost);
-  if (analysis->outcome == PZ_UNSOLVABLE) {
+  if (analysis->shortest_solutions && strcmp(analysis->shortest_solutions, "0") == 0) {
     print_label("cost");
     puts("unsolvable");
   }
@@ -108,7 +110,8 @@ static void print_text(analyzing *run, const pz_analysis *analysis) {
   print_figure("goals", analysis->goals);
   print_figure("dead ends", analysis->dead_ends);
   print_chance("random play wins", analysis->random_win);
-  print_chance("  at the least cost", analysis->random_shortest);
+  print_chance(analysis->random_win < 0 ? "shortest by chance" : "  at the least cost",
+               analysis->random_shortest);
   print_figure("hardest start costs", analysis->hardest_cost);
   if (analysis->hardest) print_drawing(analysis->hardest, 4);
   print_omissions(analysis);

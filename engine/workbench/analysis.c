@@ -4,6 +4,9 @@
 
 #include <string.h>
 
+/* Of the time limit. The rest is for the figures that can be had without the graph. */
+static const double GRAPH_SHARE = 0.75;
+
 void pz_analyze_options_init(pz_analyze_options *options, size_t size) {
   options_give(options, size, &(pz_analyze_options){.size = sizeof *options});
 }
@@ -11,7 +14,7 @@ void pz_analyze_options_init(pz_analyze_options *options, size_t size) {
 pz_status take_analyze_options(pz_engine *engine, const pz_analyze_options *given,
                                survey_options *options) {
   pz_analyze_options taken = {.size = sizeof taken};
-  options_take(&taken, sizeof taken, given);
+  if (!options_take(&taken, sizeof taken, given)) return engine_refuse_options(engine);
   *options = (survey_options){.within = taken.within};
   return solve_options_take(engine, taken.solve, &options->solve);
 }
@@ -67,6 +70,11 @@ static pz_status excuse(survey *survey, pz_status status, const char **reason) {
   else
     note_stop(survey, outcome, limit);
   return PZ_OK;
+}
+
+static void note_no_solution(pz_analysis *figures) {
+  figures->shortest_solutions = "0";
+  figures->random_win = figures->random_shortest = 0;
 }
 
 /* ---- From the graph ---- */
@@ -181,9 +189,8 @@ static pz_status read_graph(survey *survey, const graph *graph, effort *effort, 
   uint32_t hardest = read_distances(figures, graph, hopeless ? -1 : problem->max_cost);
   if (hardest != NO_STATE) status = draw_hardest(survey, graph_state(graph, hardest), effort);
   if (figures->cost < 0) {
-    figures->shortest_solutions = "0";
+    note_no_solution(figures);
     figures->count = problem->counting ? "0" : NULL;
-    figures->random_win = figures->random_shortest = 0;
     return status;
   }
   if (!status) status = count_shortest(survey, graph, effort);
@@ -193,8 +200,9 @@ static pz_status read_graph(survey *survey, const graph *graph, effort *effort, 
 
 /* ---- Without the graph ---- */
 
-/* False if no time is left. */
-static bool set_time_left(survey *survey, pz_solve_options *options, double deadline) {
+/* Sets the time that is left; false if there is none, or the host has cancelled. */
+static bool may_go_on(survey *survey, pz_solve_options *options, double deadline) {
+  if (survey->figures.outcome == PZ_CANCELLED) return false;
   if (deadline <= 0) return true;
   options->time_limit = deadline - clock_seconds();
   if (options->time_limit <= 0) note_stop(survey, PZ_LIMITED, PZ_LIMIT_TIME);
@@ -241,10 +249,6 @@ static pz_status search(survey *survey, pz_case *level, pz_solve_options options
   return status;
 }
 
-static bool may_go_on(const pz_analysis *figures) {
-  return figures->outcome != PZ_CANCELLED && figures->limit != PZ_LIMIT_TIME;
-}
-
 static pz_status absorb_stop(survey *survey, pz_status status) {
   pz_outcome outcome;
   pz_limit limit;
@@ -253,27 +257,46 @@ static pz_status absorb_stop(survey *survey, pz_status status) {
   return PZ_OK;
 }
 
+static pz_status count_without_graph(survey *survey, pz_case *level,
+                                     const pz_solve_options *options, double deadline) {
+  path_count count = {.shortest = true, .decimal = &survey->shortest};
+  effort effort;
+  effort_begin(&effort, level, options, deadline);
+  pz_status status = effort_end(&effort, count_in_corridor(&effort, survey->figures.cost, &count));
+  if (status == PZ_ERROR_CANCELLED) engine_take_cancellation(engine_of(level));
+  if (!status && survey->shortest.length) {
+    survey->figures.shortest_solutions = text_string(&survey->shortest);
+    survey->figures.random_shortest = count.chance;
+  }
+  const char *reason = NULL;
+  return excuse(survey, status, &reason);
+}
+
 static pz_status do_without_graph(survey *survey, pz_case *level, const survey_options *options,
                                   double deadline) {
   pz_analysis *figures = &survey->figures;
   const char *reason = stop_reason(figures->outcome, figures->limit);
-  bool wants_census = figures->limit == PZ_LIMIT_MEMORY && figures->states < 0;
+  bool wants_census =
+      figures->limit == PZ_LIMIT_MEMORY && figures->states < 0 && !options->searched;
   pz_solve_options left = options->solve;
   pz_outcome proven = PZ_RUNNING;
   pz_status status = PZ_OK;
-  if (!options->graph_only && may_go_on(figures) && set_time_left(survey, &left, deadline))
+  if (options->searched && options->searched->optimal)
+    figures->cost = options->searched->cost;
+  else if (!options->searched && may_go_on(survey, &left, deadline))
     status = absorb_stop(survey, search(survey, level, left, &proven));
-  if (!status && wants_census && !options->graph_only && may_go_on(figures) &&
-      set_time_left(survey, &left, deadline)) {
+  if (proven == PZ_UNSOLVABLE) note_no_solution(figures);
+  if (!status && figures->cost >= 0 && !level->problem->weighted &&
+      may_go_on(survey, &left, deadline))
+    status = count_without_graph(survey, level, &left, deadline);
+  if (!status && wants_census && may_go_on(survey, &left, deadline)) {
     puzzle_trim(level->puzzle);
     status = absorb_stop(survey, take_census(survey, level, &left));
   }
 
   const char *last_reason = stop_reason(figures->outcome, figures->limit);
   static const char *const OF_STATES[] = {"states", "depth", "layers"};
-  static const char *const OF_GRAPH[] = {"goals",          "dead_ends", "shortest_solutions",
-                                         "hardest_cost",   "hardest",   "random_win",
-                                         "random_shortest"};
+  static const char *const OF_GRAPH[] = {"goals", "dead_ends", "hardest_cost", "hardest"};
   for (size_t i = 0; figures->states < 0 && i < sizeof OF_STATES / sizeof *OF_STATES; i++)
     leave_out(survey, OF_STATES[i], last_reason);
   if (proven == PZ_RUNNING || (proven == PZ_SOLVED && figures->cost < 0))
@@ -281,7 +304,13 @@ static pz_status do_without_graph(survey *survey, pz_case *level, const survey_o
   if (level->problem->counting && !figures->count) leave_out(survey, "count", last_reason);
   for (size_t i = 0; i < sizeof OF_GRAPH / sizeof *OF_GRAPH; i++)
     leave_out(survey, OF_GRAPH[i], reason);
-  if (proven != PZ_RUNNING && figures->states >= 0) note_stop(survey, proven, PZ_LIMIT_NONE);
+  if (figures->random_win < 0) leave_out(survey, "random_win", reason);
+  if (!figures->shortest_solutions) {
+    leave_out(survey, "shortest_solutions", reason);
+    leave_out(survey, "random_shortest", reason);
+  }
+  if (proven != PZ_RUNNING && figures->states >= 0 && figures->outcome != PZ_CANCELLED)
+    note_stop(survey, proven, PZ_LIMIT_NONE);
   return status;
 }
 
@@ -290,7 +319,7 @@ static pz_status search_for_count(survey *survey, pz_case *level, pz_solve_optio
   pz_analysis *figures = &survey->figures;
   pz_outcome proven = PZ_RUNNING;
   pz_status status = PZ_OK;
-  if (may_go_on(figures) && set_time_left(survey, &options, deadline))
+  if (may_go_on(survey, &options, deadline))
     status = absorb_stop(survey, search(survey, level, options, &proven));
   if (!figures->count) leave_out(survey, "count", stop_reason(figures->outcome, figures->limit));
   return status;
@@ -304,17 +333,20 @@ pz_status survey_case(pz_case *level, graph *graph, const survey_options *option
   if (!survey) return fail_for_memory(&engine_of(level)->fault);
   double deadline = deadline_after(options->solve.time_limit);
   effort effort;
-  effort_begin(&effort, level, &options->solve, deadline);
+  effort_begin(&effort, level, &options->solve,
+               deadline_after(GRAPH_SHARE * options->solve.time_limit));
   graph_reset(graph, level->problem, false);
-  pz_status status = absorb_stop(survey, enumerate(survey, graph, &effort));
-  if (!status && survey->has_graph) status = read_graph(survey, graph, &effort, options->within);
-  status = effort_end(&effort, status);
+  pz_status status = effort_end(&effort, absorb_stop(survey, enumerate(survey, graph, &effort)));
+  if (!status && survey->has_graph) {
+    effort_begin(&effort, level, &options->solve, deadline);
+    status = effort_end(&effort, read_graph(survey, graph, &effort, options->within));
+  }
   if (survey->figures.outcome == PZ_CANCELLED) engine_take_cancellation(engine_of(level));
 
   if (!survey->has_graph) graph_free(graph);
   if (!status && !survey->has_graph)
     status = do_without_graph(survey, level, options, deadline);
-  else if (!status && !options->graph_only && level->problem->counting && !survey->figures.count)
+  else if (!status && !options->searched && level->problem->counting && !survey->figures.count)
     status = search_for_count(survey, level, options->solve, deadline);
   if (status)
     survey_free(survey);

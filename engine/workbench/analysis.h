@@ -22,7 +22,8 @@ typedef struct survey {
 typedef struct survey_options {
   pz_solve_options solve;
   uint64_t within;
-  bool graph_only; /* Try no other way to the figures if the graph cannot be had. */
+  /* The case's own search, or NULL. With it no other is made, nor a census. */
+  const pz_result *searched;
 } survey_options;
 
 pz_status take_analyze_options(pz_engine *engine, const pz_analyze_options *given,
@@ -48,5 +49,11 @@ pz_status count_paths(const graph *graph, effort *effort, path_count *count);
  * `bounded` effort, gives a negative number if it takes too long to tell. */
 pz_status chance_of_winning(const graph *graph, effort *effort, uint64_t moves, bool bounded,
                             double *chance);
+
+/* ---- corridor.c ---- */
+
+/* Counts the solutions of `cost` moves, the fewest there can be. Leaves the decimal empty if that
+ * takes more states than the node limit. */
+pz_status count_in_corridor(effort *effort, int64_t cost, path_count *count);
 
 #endif

@@ -135,7 +135,7 @@ pz_status pz_analyze_all(pz_reader *reader, const pz_analyze_options *options,
   if (!deliver) return engine_refuse_null(engine, __func__);
   wave wave = {.reader = reader, .deliver = deliver};
   pz_batch_options_init(&wave.batch, sizeof wave.batch);
-  options_take(&wave.batch, sizeof wave.batch, batch);
+  if (!options_take(&wave.batch, sizeof wave.batch, batch)) return engine_refuse_options(engine);
   pz_status status = take_analyze_options(engine, options, &wave.options);
   if (!status) status = check_shard(engine, wave.batch.shard, wave.batch.shards);
   if (!status) status = team_open(&wave.team, reader->puzzle);

@@ -291,7 +291,8 @@ pz_status pz_check(pz_puzzle *puzzle, pz_reader *cases, const pz_check_options *
     return fail(&engine->fault, PZ_ERROR_USAGE, "pz_check: the reader is another puzzle's");
   checking checking = {.puzzle = puzzle};
   pz_check_options_init(&checking.options, sizeof checking.options);
-  options_take(&checking.options, sizeof checking.options, options);
+  if (!options_take(&checking.options, sizeof checking.options, options))
+    return engine_refuse_options(engine);
   pz_status status = solve_options_take(engine, checking.options.solve, &checking.solve);
   if (status) return status;
   casebook *book = checking.book = memory_new(engine->memory, sizeof *book);

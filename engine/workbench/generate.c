@@ -271,7 +271,8 @@ pz_status pz_generate(pz_puzzle *puzzle, const pz_generate_options *options, pz_
   if (!outcome) return engine_refuse_null(engine, __func__);
   workshop shop = {.made.memory = engine->memory};
   pz_generate_options_init(&shop.options, sizeof shop.options);
-  options_take(&shop.options, sizeof shop.options, options);
+  if (!options_take(&shop.options, sizeof shop.options, options))
+    return engine_refuse_options(engine);
   pz_status status = check_options(puzzle, &shop.options);
   if (!status) status = team_open(&shop.team, puzzle);
   if (status) return status;

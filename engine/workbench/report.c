@@ -269,6 +269,7 @@ static pz_status add_searched(reporting *report, pz_case *level, const pz_search
     return fail(&engine_of(level)->fault, PZ_ERROR_CANCELLED, "cancelled");
   if (result->outcome == PZ_LIMITED) report->outcome = PZ_LIMITED;
   add_result(&report->output.text, result);
+  report->survey_options.searched = result;
   pz_status status = add_analysis(report, level);
   if (status) return status;
   effort effort;
@@ -349,14 +350,15 @@ pz_status pz_write_report(pz_case *const *levels, size_t count, const pz_report_
   pz_engine *engine = engine_of(levels[0]);
   reporting report = {.outcome = PZ_SOLVED};
   pz_report_options_init(&report.options, sizeof report.options);
-  options_take(&report.options, sizeof report.options, options);
+  if (!options_take(&report.options, sizeof report.options, options))
+    return engine_refuse_options(engine);
   if (!outcome || !report.options.write) return engine_refuse_null(engine, __func__);
   for (size_t i = 0; i < count; i++)
     if (!levels[i] || levels[i]->puzzle != levels[0]->puzzle)
       return fail(&engine->fault, PZ_ERROR_USAGE, "a report takes cases of one puzzle");
   pz_status status = solve_options_take(engine, report.options.solve, &report.solve);
   if (status) return status;
-  report.survey_options = (survey_options){report.solve, report.options.within, .graph_only = true};
+  report.survey_options = (survey_options){report.solve, .within = report.options.within};
   if (!report.solve.node_limit) report.survey_options.solve.node_limit = DEFAULT_STATES;
   report.output = (output){{.memory = engine->memory}, report.options.write, report.options.user};
   report.drawing.memory = report.previous.memory = engine->memory;

@@ -31,7 +31,8 @@ function showFigures(level) {
     ["States", figures.states, withCommas],
     ["Dead ends", figures.dead_ends, withCommas],
     [`Random play wins${within}`, figures.random_win, formatChance],
-    ["… at the least cost", figures.random_shortest || undefined, formatChance],
+    [figures.random_win === undefined ? "Shortest by chance" : "… at the least cost",
+      figures.random_shortest || undefined, formatChance],
   ];
   byId("figures").replaceChildren();
   for (const [label, value, format] of rows.filter((row) => row[1] !== undefined)) {

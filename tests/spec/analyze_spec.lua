@@ -193,6 +193,32 @@ describe("engine analyze", function()
     assert.same({ 3, "" }, { run.code, run.stdout })
   end)
 
+  it("counts the same shortest solutions where the graph does not fit", function()
+    local cases = {
+      { "puzzles/fifteen.lua --set rows=3 --set columns=3", "8 6 7 2 5 4 3 0 1", 60000 },
+      { "puzzles/eight.lua", "2 3 4 1 5 x 7 6 8", 100000 },
+      { "puzzles/sokoban.lua", "7#|#5-#|#-$-$-#|#-.@.-#|#5-#|7#", 100 },
+    }
+    for _, case in ipairs(cases) do
+      local whole = support.solve("analyze " .. case[1], case[2])[1]
+      local part =
+        support.solve(("analyze %s --node-limit %d"):format(case[1], case[3]), case[2], 3)[1]
+      assert.same(
+        { whole.cost, whole.shortest_solutions },
+        { part.cost, part.shortest_solutions, part.states }
+      )
+      assert.near(1, part.random_shortest / whole.random_shortest, 1e-5)
+    end
+  end)
+
+  it("keeps some of its time for the cost of a case with no end of states", function()
+    local board = "1 2 3 4 5 6 7 8 9 10 0 11 13 14 15 12"
+    local result =
+      support.solve("analyze puzzles/fifteen.lua --time-limit 2 --rules lua", board, 3)[1]
+    assert.same({ 2, "1" }, { result.cost, result.shortest_solutions })
+    assert.matches("time limit", result.left_out.states)
+  end)
+
   it("exports a graph whose labels Graphviz reads as text", function()
     local mark = [["]; s9 -> s8 [label=<b>&amp;\N\]]
     local input = "3 1 3  2  1 2 1  2 1 1  1 3 1"

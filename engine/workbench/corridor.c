@@ -1,0 +1,99 @@
+/* Counts the shortest solutions of a case whose graph is too large, given their cost. It goes
+ * forwards a layer at a time, and only through states from which `prune` and `heuristic` let a goal
+ * be reached in the moves that are left. */
+#include "workbench/analysis.h"
+
+#include "base/count.h"
+
+typedef struct arrival {
+  tally ways;
+  double chance;
+} arrival;
+
+typedef struct corridor {
+  graph graph; /* Only its store is used. */
+  effort *effort;
+  arrival *arrivals;
+  uint32_t *numbers;
+  tally_pool pool;
+  arrival won;
+} corridor;
+
+static pz_status ask(corridor *corridor, hook hook, uint32_t state, int64_t *answer) {
+  const int64_t *answers = NULL;
+  pz_status status =
+      runner_ask(corridor->effort->runner, hook, graph_state(&corridor->graph, state), 1, &answers);
+  *answer = status ? 0 : *answers;
+  return status;
+}
+
+static bool arrive(corridor *corridor, arrival *there, uint32_t from, size_t choices) {
+  there->chance += corridor->arrivals[from].chance / (double)choices;
+  return tally_add(&corridor->pool, &there->ways, corridor->arrivals[from].ways);
+}
+
+/* The next layer's states are numbered from `layer_end`. */
+static pz_status hand_on(corridor *corridor, uint32_t state, uint32_t layer_end) {
+  graph *graph = &corridor->graph;
+  effort *effort = corridor->effort;
+  const pz_successors *next = &effort->runner->next;
+  uint32_t known = graph_size(graph);
+  pz_status status = runner_expand(effort->runner, graph_state(graph, state), 1, 0, 0);
+  if (!status) status = store_make_ready(&graph->store, next->count, effort->fault);
+  if (status) return status;
+  if (!RESERVE(graph->memory, corridor->numbers, next->count + 1) ||
+      !RESERVE(graph->memory, corridor->arrivals, known + next->count))
+    return fail_for_memory(effort->fault);
+  store_add(&graph->store, next->states, graph->store.shape.words, next->count, corridor->numbers);
+  if (graph->store.broken) return graph_refuse_broken(effort);
+  while (known < graph_size(graph)) corridor->arrivals[known++] = (arrival){0};
+  for (size_t i = 0; i < next->count; i++) {
+    uint32_t end = corridor->numbers[i];
+    if (end >= layer_end && !arrive(corridor, &corridor->arrivals[end], state, next->count))
+      return fail_for_memory(effort->fault);
+  }
+  return effort_spend(effort, 1);
+}
+
+static pz_status visit(corridor *corridor, uint32_t state, uint32_t layer_end, int64_t left) {
+  int64_t answer = 0;
+  pz_status status = state ? ask(corridor, HOOK_PRUNE, state, &answer) : PZ_OK;
+  if (status || answer) return status;
+  status = ask(corridor, left ? HOOK_HEURISTIC : HOOK_GOAL, state, &answer);
+  if (status) return status;
+  if (left) return answer > left ? PZ_OK : hand_on(corridor, state, layer_end);
+  bool fits = !answer || arrive(corridor, &corridor->won, state, 1);
+  return fits ? PZ_OK : fail_for_memory(corridor->effort->fault);
+}
+
+static pz_status sweep(corridor *corridor, int64_t cost, path_count *count) {
+  graph *graph = &corridor->graph;
+  effort *effort = corridor->effort;
+  uint64_t most = effort->options->node_limit;
+  uint32_t state = 0;
+  if (!RESERVE(graph->memory, corridor->arrivals, 1)) return fail_for_memory(effort->fault);
+  corridor->arrivals[0] = (arrival){1, 1};
+  pz_status status = graph_add_start(graph, effort, &state);
+  for (int64_t left = cost; !status && left >= 0; left--) {
+    for (uint32_t end = graph_size(graph); !status && state < end; state++) {
+      if (most && graph_size(graph) > most) return PZ_OK;
+      status = visit(corridor, state, end, left);
+    }
+  }
+  if (status || !corridor->won.ways) return status;
+  count->chance = corridor->won.chance;
+  tally_write(&corridor->pool, corridor->won.ways, count->decimal);
+  return count->decimal->failed ? fail_for_memory(effort->fault) : PZ_OK;
+}
+
+pz_status count_in_corridor(effort *effort, int64_t cost, path_count *count) {
+  const problem *problem = effort->level->problem;
+  corridor corridor = {.effort = effort, .pool.memory = problem->memory};
+  graph_reset(&corridor.graph, problem, false);
+  pz_status status = sweep(&corridor, cost, count);
+  graph_free(&corridor.graph);
+  memory_free(problem->memory, corridor.arrivals);
+  memory_free(problem->memory, corridor.numbers);
+  tally_pool_free(&corridor.pool);
+  return status;
+}
