@@ -55,7 +55,6 @@ return {
   about = "A maze with keys and doors: prints the fewest steps to the exit, or -1",
   case = read.case(read_case),
   setup = setup,
-  legend = { ["*"] = "wall", ["@"] = "player", ["^"] = "target" },
   answer = function(result) return result.cost or -1 end,
   legend = grid.legend { wall = "*", player = "@", target = "^", disc = "a-j" },
   propose = function(random)

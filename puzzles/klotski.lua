@@ -3,15 +3,16 @@ local bits, field, grid = require "puzzle.bits", require "puzzle.field", require
 local list, lpeg, read = require "puzzle.list", require "lpeg", require "puzzle.read"
 
 local WIDTH, SQUARE, EXIT = 6, 0x3 | 0x3 << 6, 4 * 6 + 3 -- Of a grid with its border.
-local LETTER = lpeg.R("AZ", "az", "..")
-local HEADING = "name" * lpeg.S " \t" ^ 1 * "board" * (1 - lpeg.P "\n") ^ 0
+local LETTER, OTHER = lpeg.R("AZ", "az", ".."), 1 - lpeg.R("AZ", "az", "..", "\n\n")
+local BOARD = LETTER ^ 16 * OTHER ^ 0 * -LETTER -- The last word of a line, if it is long.
+local HEADING = "name" * OTHER ^ 1 * "board" * (LETTER + OTHER) ^ 0
 
 ---@param input Input
 local function read_case(input)
-  local name = input:accept((1 - LETTER ^ 16 - "\n") ^ 1 * #(LETTER ^ 16)) -- It may come first,
+  local name = input:accept((LETTER ^ 1 + OTHER - BOARD) ^ 1 * #BOARD)
   local rows = input:flat_grid { rows = 5, columns = 4, symbols = "A-Za-z." }
-  input:accept(lpeg.R "09" ^ 1) -- and a number last.
-  rows.title = name and name:match "^.*%S"
+  input:skip_numbers()
+  rows.title = name and name:match "^.*[^%s,;]"
   input:end_of_line()
   return rows
 end

@@ -36,7 +36,6 @@ return {
   about = "A grid of 0 and 1: prints the cells on a shortest path of zeros, or -1",
   case = read.grid { symbols = "01", limit = 20000 },
   setup = setup,
-  legend = { ["0"] = "floor", ["1"] = "wall", ["@"] = "player" },
   answer = function(result) return result.solved and result.cost + 1 or -1 end,
   legend = grid.legend { floor = "0", wall = "1", player = "@" },
   examples = {

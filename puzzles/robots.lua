@@ -36,7 +36,6 @@ local function setup(case)
     goal = { step = size },
     count = true,
     max_cost = allowed[1] & 1 == 0 and -1 or nil, -- The start itself may break the schedule.
-    unsolvable = allowed[1] & 1 == 0,
     moves = function(here, move)
       local open = here.open
       local west, east, north, south = sides(open)
@@ -71,7 +70,6 @@ return {
   about = "Robots on Ice: counts the tours of a board that meet three checkpoints on time",
   case = read.case(read_case, { ending = "0 0" }),
   setup = setup,
-  legend = { ["@"] = "player" },
   answer = function(result) return ("Case %d: %s"):format(result.number, result.count) end,
   legend = { ["@"] = "player" },
   examples = {

@@ -1,14 +1,12 @@
 -- Rush Hour. Slide the cars until the red one, A, stands at the right end of the third row.
 local bits, field, grid = require "puzzle.bits", require "puzzle.field", require "puzzle.grid"
-local list, lpeg, read = require "puzzle.list", require "lpeg", require "puzzle.read"
-
-local NUMBERS = (lpeg.R "09" ^ 1 * lpeg.S " \t,;" ^ 0) ^ 1
+local list, read = require "puzzle.list", require "puzzle.read"
 
 ---@param input Input
 local function read_case(input)
-  input:accept(NUMBERS)
+  input:skip_numbers()
   local rows = input:flat_grid { rows = 6, columns = 6, symbols = "A-Zox." }
-  input:accept(NUMBERS)
+  input:skip_numbers()
   input:end_of_line()
   return rows
 end

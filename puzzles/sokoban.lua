@@ -1,6 +1,6 @@
 -- Sokoban. Push every box onto a target. A move of the search is a walk and one push.
 local field, grid, list = require "puzzle.field", require "puzzle.grid", require "puzzle.list"
-local matching, read = require "puzzle.matching", require "puzzle.read"
+local pushing, read = require "puzzle.pushing", require "puzzle.read"
 
 local WALKS, PUSHES = grid.WAYS, { "U", "D", "L", "R" }
 local SYMBOLS, COMMENT = "#@+$*.pPbB_-", { "Comment:", "Comment-End:" }
@@ -16,18 +16,14 @@ local function setup(rows, options)
     level:fail(nil, ("expected as many boxes as goals, found %d and %d"):format(#boxes, #targets))
   end
   local floor, room = level:enclosure(player, "#")
-  -- The pushes from each cell to each target, were there no other box: pull one from the target.
-  local function can_pull(cell, step) return floor[cell + step] and floor[cell + 2 * step] end
-  local pulls = list.map(targets, function(target) return level:spread(target, can_pull) end)
-  local pushes, live = matching.costs(pulls, level.size)
+  local least_pushes, live = pushing.bounds(level, floor, targets)
   local mirrors = level:symmetries(room, function(cell) return is_target[cell] end)
 
   local function push(there, box, step)
     there.boxes[box], there.boxes[box + step], there.player = false, true, box
   end
   local function forget_walk(state) -- When walking is free, only the player's area matters.
-    local _, first = level:distances(state.player, floor, state.boxes)
-    state.player = first
+    state.player = level:first_in_reach(state.player, floor, state.boxes, room[1])
   end
   local function show(here)
     return level:draw(function(cell)
@@ -82,7 +78,7 @@ local function setup(rows, options)
       end
       return false
     end,
-    heuristic = function(here) return matching.cheapest(here.boxes, pushes, #targets) end,
+    heuristic = function(here) return least_pushes(here.boxes, here.player) end,
     symmetries = list.map(
       mirrors,
       function(map) return { boxes = { values = map }, player = { values = map } } end

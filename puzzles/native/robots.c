@@ -77,6 +77,6 @@ static const void *bind(pz_binding *binding, pz_hooks *hooks) {
 PZ_EXPORT_RULES const pz_rules PZ_RULES_NAME = {
     .version = PZ_RULES_VERSION,
     .puzzle = "robots",
-    .fingerprint = "4bdde5dd22aa0f67",
+    .fingerprint = "c372135f81425161",
     .bind = bind,
 };

@@ -28,7 +28,8 @@ local EXAMPLE = {
   unsolvable = "boolean",
   options = "table",
 }
-local BOOLEANS = { ["true"] = true, yes = true, on = true, ["false"] = false, no = false, off = false }
+local BOOLEANS =
+  { ["true"] = true, yes = true, on = true, ["false"] = false, no = false, off = false }
 
 ---Raises at the line where the file gives `key`, and then `inner`.
 ---@type fun(message: string, key?: any, inner?: any)
@@ -110,7 +111,8 @@ local function accepts(option, value)
     end
     return false
   end
-  return value ~= nil and not (option.min and value < option.min or option.max and value > option.max)
+  return value ~= nil
+    and not (option.min and value < option.min or option.max and value > option.max)
 end
 
 ---@param option Option
@@ -137,7 +139,9 @@ local function declare(name, given)
   if type(name) ~= "string" then complain("`options` must give each option by name", "options") end
   local option = checked(given, OPTION, ("option `%s`"):format(name), name)
   option.name, option.about = name, option.about or ""
-  option.type = math.type(option.default) or option.default == nil and "string" or type(option.default)
+  option.type = math.type(option.default)
+    or option.default == nil and "string"
+    or type(option.default)
   option.accepts = describe(option)
   if (option.min or option.max) and not math.type(option.default) then
     complain(("option `%s` has bounds, so it needs a number as its default"):format(name), name)

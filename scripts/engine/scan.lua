@@ -73,6 +73,7 @@ function scan.word(text, position, set, length)
   end
   if set then
     local _, stop = helpers.loose_symbols(text, position, symbols.touching[set], after - position)
+    if stop - position == length and text:find("^[,;]", stop) then after = stop end
     if stop < after then fault.expected_symbol(text, stop, symbols.named(set)) end
   end
   if length and after - position ~= length then
@@ -96,6 +97,14 @@ function scan.line(text, position)
   end
   return after, text:sub(position, last)
 end
+
+local SEPARATORS = lpeg.S " \t,;" ^ 0
+local NUMBERS = (SEPARATORS * SIGN * DIGIT ^ 1 * ("." * DIGIT ^ 1) ^ -1) ^ 0 * SEPARATORS
+
+---@param text string
+---@param position integer
+---@return integer # The position after any numbers that come next on this line.
+function scan.skip_numbers(text, position) return NUMBERS:match(text, position) end
 
 ---@param text string
 ---@param position integer

@@ -10,7 +10,7 @@ local scan_grid = require "engine.scan_grid"
 ---@field frame string? A symbol that every row holds. Lines that are not rows are then prose.
 ---@field comment string[]? How the first and last lines of a block of prose begin.
 
-local DEFAULT_LIMIT, TAB_WIDTH, DEEPEST_GROUP = 1000, 8, 16
+local DEFAULT_LIMIT, TAB_WIDTH, DEEPEST_GROUP, MOST_SPOILED = 1000, 8, 16, 50
 
 local drawings = {}
 
@@ -39,24 +39,47 @@ local function is_row(line, format)
   return not is_numbered_title and not others:find(format.run_lengths and "[^%s%d|()]" or "%S")
 end
 
----Whether a line has the frame at both ends. Beside a row, that is a row too, if with a mistake.
+---Whether a line is more like a row with a mistake than like prose: it begins with the frame, and
+---has mostly symbols and no word.
 ---@param line string
 ---@param format DrawingFormat
 ---@return boolean
-local function is_framed(line, format)
-  return line:match "%S" == format.frame and line:sub(-1) == format.frame
+local function is_spoiled(line, format)
+  if line:match(format.run_lengths and "[^%s%d]" or "%S") ~= format.frame then return false end
+  local rest, good = line:gsub(symbols.pattern[format.symbols], " ")
+  rest = rest:gsub("[%d|()]", " "):gsub("[\194-\244][\128-\191]*", "??")
+  local _, bad = rest:gsub("%S+", "")
+  return bad > 0 and good > bad and not rest:find "%S%S%S"
+end
+
+---Whether a row comes next, perhaps after some with mistakes, which are then rows too.
+---@param text string
+---@param position integer
+---@param format DrawingFormat
+---@return boolean
+local function continues(text, position, format)
+  local line, after = line_at(text, position)
+  if not format.frame then return line ~= "" end
+  for _ = 1, MOST_SPOILED do
+    if not is_spoiled(line, format) then break end
+    line, after = line_at(text, after)
+  end
+  return is_row(line, format)
 end
 
 ---A line that is all frame, with no row below it, is a rule across the page.
----@param line string
----@param below string
+---@param text string
+---@param position integer
 ---@param format DrawingFormat
 ---@return boolean
-local function begins_drawing(line, below, format)
+local function begins_drawing(text, position, format)
+  local line, after = line_at(text, position)
   if not format.frame then return line ~= "" end
-  if not is_row(line, format) then return false end
+  if not is_row(line, format) then
+    return format.run_lengths and line:find "^[^|]*|[^|]*|" and is_spoiled(line, format) or false
+  end
   local is_rule = line:gsub(symbols.pattern[" \t" .. format.frame], "") == ""
-  return not is_rule or is_row(below, format) or is_framed(below, format)
+  return not is_rule or continues(text, after, format)
 end
 
 ---@param line string
@@ -86,7 +109,7 @@ end
 function drawings.skip_prose(text, position, format)
   while position <= #text do
     local line, after = line_at(text, position)
-    if begins_drawing(line, line_at(text, after), format) then break end
+    if begins_drawing(text, position, format) then break end
     local opens = format.comment and begins_with(line, format.comment[1])
     position = opens and skip_comment(text, after, format.comment) or after
   end
@@ -166,16 +189,6 @@ function add_span(sketch, position, last, depth)
     end
   until position > last or depth > 0 and text:sub(position, position) == ")"
   return position
-end
-
----@param text string
----@param position integer
----@param format DrawingFormat
----@return boolean
-local function continues(text, position, format)
-  local line, after = line_at(text, position)
-  if not format.frame then return line ~= "" end
-  return is_row(line, format) or is_framed(line, format) and is_row(line_at(text, after), format)
 end
 
 ---@param text string

@@ -20,10 +20,14 @@ local DEFAULT_LIMIT = 10000
 
 local SPACES, BLANKS = lpeg.S " \t\n" ^ 0, lpeg.S " \t" ^ 0
 local NAME = lpeg.R("az", "AZ", "__") * lpeg.R("az", "AZ", "09", "__") ^ 0 * BLANKS
-local LABEL = (NAME * ":" * SPACES) ^ -1 * (NAME * "=" * SPACES) ^ -1
+local LABEL = (lpeg.S "Ii" * "nput" * BLANKS * ":" * SPACES) ^ -1 * (NAME * "=" * SPACES) ^ -1
 local COMMA = SPACES * ("," * SPACES) ^ -1
 local CLOSING = "]" * (BLANKS * lpeg.S ",;") ^ -1
 local NEXT_ROW = "\n" * BLANKS * #(1 - lpeg.P "\n")
+local DIGIT, MARK = lpeg.R "09", lpeg.S ",;"
+local TWO_DIGITS, EMPTY_CELL =
+  DIGIT * DIGIT, MARK * BLANKS * MARK * lpeg.S " \t,;" ^ 0 * (1 - lpeg.P "\n")
+local UP_TO_ODD_CELL = (1 - TWO_DIGITS - EMPTY_CELL - "\n") ^ 0
 
 ---A grid while it is being read.
 ---@class Draft
@@ -76,6 +80,20 @@ local function end_row(draft, position)
   end
 end
 
+---Where the cells of a row are set apart, "10" is not two of them, and ",," has left one out.
+---@param draft Draft
+---@param position integer
+---@param after integer The end of the line.
+local function require_single_cells(draft, position, after)
+  local text, row = draft.text, draft.rows[#draft.rows]
+  if after - position == #row or text:sub(position, position + #row - 1) == row then return end
+  local at = UP_TO_ODD_CELL:match(text, position)
+  if at == after then return end
+  local number = text:match("^%d+", at)
+  local found = number and ('"%.24s"'):format(number) or "an empty cell"
+  expected(text, number and at or at + 1, symbols.named(draft.format.symbols), found)
+end
+
 ---@param draft Draft
 ---@param position integer
 ---@return integer after
@@ -84,6 +102,7 @@ local function scan_line(draft, position)
   if (text:byte(after) or 10) ~= 10 then
     fault.expected_symbol(text, after, symbols.named(draft.format.symbols))
   end
+  require_single_cells(draft, position, after)
   end_row(draft, after)
   return after
 end

@@ -63,9 +63,7 @@ end
 
 ---True or false.
 ---@return Field
-function field.boolean()
-  return new("boolean", "boolean", 1, 1, 0, 1)
-end
+function field.boolean() return new("boolean", "boolean", 1, 1, 0, 1) end
 
 ---An integer that is used as a mask of `width` bits.
 ---@param width integer At most 64.
@@ -88,17 +86,13 @@ end
 ---@param count integer
 ---@param element Field A range, a boolean or a mask.
 ---@return Field
-function field.array(count, element)
-  return list("array", count, element)
-end
+function field.array(count, element) return list("array", count, element) end
 
 ---Interchangeable pieces, which the engine sorts after each move.
 ---@param count integer
 ---@param element Field A range, a boolean or a mask.
 ---@return Field
-function field.sorted(count, element)
-  return list("sorted", count, element)
-end
+function field.sorted(count, element) return list("sorted", count, element) end
 
 ---Each of `count` integers from `min`, once.
 ---@param count integer

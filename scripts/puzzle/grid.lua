@@ -1,6 +1,7 @@
 -- Boards of square cells. A grid is one string, row after row, with a border all round it; a cell
 -- is an index into that string, and a step in some direction adds a constant.
-local fault, symbols = require "engine.fault", require "engine.symbols"
+local fault, graph, symbols =
+  require "engine.fault", require "puzzle.graph", require "engine.symbols"
 
 local grid = {}
 
@@ -80,6 +81,16 @@ function Grid:neighbours(cell, count)
   end
 end
 
+---@param open table<integer, boolean>
+---@return Neighbours # The steps in four directions to `open` cells, for `puzzle.graph`.
+function Grid:links(open)
+  return function(cell, reach)
+    for way = 1, 4 do
+      if open[cell + self.steps[way]] then reach(cell + self.steps[way]) end
+    end
+  end
+end
+
 ---@param from integer
 ---@param to integer
 ---@return integer rows
@@ -155,9 +166,8 @@ end
 ---@param open table<integer, boolean> The cells that may be entered, none of them in the border.
 ---@param blocked table<integer, boolean>? Those of them that may not, such as a set of a state.
 ---@return table<integer, integer> distances By cell; nil for one that is out of reach.
----@return integer lowest The first cell in reach: the same from anywhere in that area.
 function Grid:distances(from, open, blocked)
-  local distances, queue, head, lowest = { [from] = 0 }, { from }, 1, from
+  local distances, queue, head = { [from] = 0 }, { from }, 1
   while head <= #queue do
     local cell = queue[head]
     for way = 1, 4 do
@@ -166,26 +176,45 @@ function Grid:distances(from, open, blocked)
         distances[beside], queue[#queue + 1] = distances[cell] + 1, beside
       end
     end
-    head, lowest = head + 1, math.min(lowest, cell)
+    head = head + 1
   end
-  return distances, lowest
+  return distances
 end
 
----The same for any rule of movement. It is for `setup`.
+---The first of those cells, which is the same from anywhere in that area. It lies on the area's
+---outline, so this keeps a hand on the wall, and starts afresh from each cell that is a new first.
+---@param from integer
+---@param open table<integer, boolean>
+---@param blocked table<integer, boolean>?
+---@param least integer? A cell that none in reach can come before, to end the walk early.
+---@return integer
+function Grid:first_in_reach(from, open, blocked, least)
+  local up, right, first, cell = -self.width, 1, from, from
+  local ahead, aside = up, right
+  repeat
+    if open[cell + ahead] and not (blocked and blocked[cell + ahead]) then
+      cell, ahead, aside = cell + ahead, -aside, ahead
+    else
+      ahead, aside = aside, -ahead
+    end
+    local went_round = cell == first and ahead == up
+    if cell < first then
+      first, ahead, aside = cell, up, right
+    end
+  until went_round or first == least
+  return first
+end
+
+---As `distances`, for any rule of movement. It is for `setup`.
 ---@param from integer
 ---@param can_step fun(cell: integer, step: integer): any Whether `cell + step` can follow `cell`.
 ---@return table<integer, integer> distances
 function Grid:spread(from, can_step)
-  local distances, queue = { [from] = 0 }, { from }
-  for _, cell in ipairs(queue) do
+  return graph.distances({ from }, function(cell, reach)
     for way = 1, 4 do
-      local beside = cell + self.steps[way]
-      if not distances[beside] and can_step(cell, self.steps[way]) then
-        distances[beside], queue[#queue + 1] = distances[cell] + 1, beside
-      end
+      if can_step(cell, self.steps[way]) then reach(cell + self.steps[way]) end
     end
-  end
-  return distances
+  end)
 end
 
 ---@param from integer

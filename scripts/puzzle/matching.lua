@@ -1,29 +1,28 @@
 -- The assignment problem: a heuristic for any puzzle in which each piece needs a target of its own.
+local list = require "puzzle.list"
+
 local matching = {}
 
 local NEVER = 1 << 50 -- The cost of a pair that cannot be made.
 
 ---Turns a table of distances for each target into the costs that `cheapest` takes.
 ---@param distances table<integer, integer>[] `distances[target][place]`; nil where there is no way.
----@param places integer They are numbered from 1.
----@return integer[][] costs
----@return boolean[] live Whether each place leads to any target.
-function matching.costs(distances, places)
-  local costs, live = {}, {}
-  for place = 1, places do
-    costs[place], live[place] = {}, false
-    for target, distance in ipairs(distances) do
-      costs[place][target] = distance[place] or NEVER
-      live[place] = live[place] or distance[place] ~= nil
+---@return table<integer, integer[]> # By place, for those that lead to some target.
+function matching.costs(distances)
+  local costs = {}
+  for target, by_place in ipairs(distances) do
+    for place, distance in pairs(by_place) do
+      costs[place] = costs[place] or list.of(#distances, NEVER)
+      costs[place][target] = distance
     end
   end
-  return costs, live
+  return costs
 end
 
 ---The least total cost of giving each piece a different target, by the Hungarian method: pieces
 ---join one at a time, each along the cheapest chain of swaps. Hooks may call it.
----@param pieces table<integer, boolean> A set, such as one of a state.
----@param costs table<integer, integer[]> `costs[piece][target]` is at least 0, for targets from 1.
+---@param pieces integer[] The place of each: a list, or an array of a state.
+---@param costs table<integer, integer[]> `costs[place][target]` is at least 0, for targets from 1.
 ---@param targets integer
 ---@return number # math.huge if there is no way.
 function matching.cheapest(pieces, costs, targets)
@@ -32,7 +31,15 @@ function matching.cheapest(pieces, costs, targets)
   for target = 1, targets do
     owner[target], price[target], paid[target] = false, 0, 0
   end
-  for piece in pairs(pieces) do
+  for index, piece in ipairs(pieces) do
+    local own = costs[piece]
+    if not own then return math.huge end
+    -- When every target will be taken, any prices give the same matching. These make the targets
+    -- look alike, which keeps the chains short.
+    for target = 1, index == 1 and #pieces == targets and targets or 0 do
+      price[target] = own[target] < NEVER and -own[target] or 0
+      total = total - price[target]
+    end
     for target = 1, targets do
       distance[target], before[target], reached[target] = NEVER, 0, false
     end

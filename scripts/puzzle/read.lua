@@ -92,6 +92,9 @@ function Input:accept(pattern)
   return value
 end
 
+---Passes over any numbers that come next on this line, and the commas around them.
+function Input:skip_numbers() self:scan(scan.skip_numbers) end
+
 ---Refuses anything more on this line.
 ---@param what string? What else could have stood there.
 function Input:end_of_line(what) self:scan(scan.end_of_line, what) end

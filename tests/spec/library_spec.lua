@@ -1,7 +1,8 @@
 -- The parts of the built-in library that need no engine.
 package.path = "scripts/?.lua;" .. package.path
 local bits, grid = require "puzzle.bits", require "puzzle.grid"
-local list, matching = require "puzzle.list", require "puzzle.matching"
+local graph, list, matching =
+  require "puzzle.graph", require "puzzle.list", require "puzzle.matching"
 
 local function collect(...)
   local values = {}
@@ -104,11 +105,28 @@ describe("puzzle.grid", function()
   end)
 
   it("measures walks", function()
-    local distances, lowest = maze:distances(exit, maze:where "@.^", { [start] = true })
-    assert.same({ 3, nil, start + 1 }, { distances[start + 1], distances[start], lowest })
+    local distances = maze:distances(exit, maze:where "@.^", { [start] = true })
+    assert.same({ 3, nil }, { distances[start + 1], distances[start] })
     assert.equal(2, maze:spread(start, open)[exit])
     assert.equal("dd", maze:route(start, exit, open))
     assert.is_nil(maze:route(start, start + 2, open))
+  end)
+
+  it("finds the first cell in reach, round islands and through gaps", function()
+    math.randomseed(3)
+    for _ = 1, 200 do
+      local marks = ("#"):rep(math.random(0, 20)) .. "$$$$"
+      local board = grid.new(grid.scatter(math.random, 7, 8, ".", marks), "#")
+      local floor, boxes = board:where ".$", board:where "$"
+      for _, from in ipairs(board:find_all ".") do
+        local first = from
+        for cell in pairs(board:distances(from, floor, boxes)) do
+          first = math.min(first, cell)
+        end
+        assert(board:first_in_reach(from, floor, boxes) == first, board:draw())
+        assert(board:first_in_reach(from, floor, boxes, board:find ".$") == first, board:draw())
+      end
+    end
   end)
 
   it("finds the symmetries that keep a marked cell", function()
@@ -134,6 +152,47 @@ describe("puzzle.grid", function()
   end)
 end)
 
+describe("puzzle.graph", function()
+  it("measures from the nearest start", function()
+    local distances = graph.distances({ 1, 5 }, function(number, reach)
+      if number < 8 then reach(2 * number) end
+    end)
+    assert.same({ [1] = 0, [2] = 1, [4] = 2, [8] = 3, [5] = 0, [10] = 1 }, distances)
+  end)
+
+  it("gives two nodes one part just if a way avoids the node taken", function()
+    math.randomseed(4)
+    for _ = 1, 100 do
+      local marks = "@" .. ("#"):rep(math.random(0, 10))
+      local board = grid.new(grid.scatter(math.random, 5, 5, ".", marks), "#")
+      local root, floor = board:find "@", board:where ".@"
+      local part, room = graph.parts(root, board:links(floor)), board:distances(root, floor)
+      for taken in pairs(room) do
+        for _, from in board:neighbours(taken) do
+          local reach = floor[from] and board:distances(from, floor, { [taken] = true })
+          for cell in pairs(reach and room or {}) do
+            local joined = part(taken, cell) == part(taken, from)
+            assert(cell == taken or joined == (reach[cell] ~= nil), board:draw())
+            assert(part(taken, cell) < 4)
+          end
+        end
+      end
+    end
+  end)
+end)
+
+describe("puzzle.pushing", function()
+  it("counts the pushes that it takes to get behind a block", function()
+    local board = grid.new { "#######", "###   #", "#.a$b #", "###   #", "#######" }
+    local floor, block = board:enclosure(board:find "a", "#"), board:find "$"
+    local least, live = require("puzzle.pushing").bounds(board, floor, board:find_all ".")
+    assert.equal(2, least({ [block] = true }, board:find "b"))
+    assert.equal(4, least({ [block] = true }, board:find "a"))
+    assert.equal(math.huge, least({ [block + 2] = true }, block))
+    assert.same({ true, nil }, { live[block], live[block + 2] })
+  end)
+end)
+
 describe("puzzle.matching", function()
   local function by_trial(distances, places, piece, taken)
     if not places[piece] then return 0 end
@@ -150,15 +209,13 @@ describe("puzzle.matching", function()
   it("finds the least cost, or that there is no matching", function()
     math.randomseed(2)
     for _ = 1, 2000 do
-      local targets, places, pieces = math.random(6), {}, {}
-      for place = 1, math.random(0, targets) do
-        places[place], pieces[place] = place, true
-      end
+      local targets = math.random(6)
+      local places = list.of(math.random(0, targets), function() return math.random(6) end)
       local distances = list.of(targets, function()
         return list.of(6, function() return math.random(3) > 1 and math.random(0, 9) or nil end)
       end)
-      local costs = matching.costs(distances, 6)
-      assert.equal(by_trial(distances, places, 1, 0), matching.cheapest(pieces, costs, targets))
+      local costs = matching.costs(distances)
+      assert.equal(by_trial(distances, places, 1, 0), matching.cheapest(places, costs, targets))
     end
   end)
 end)
