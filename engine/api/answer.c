@@ -68,8 +68,8 @@ static bool join_moves(pz_search *search) {
     spaced |= !is_byte && !is_one_character(names[i]);
   }
   text *answer = &search->answer;
-  if (!RESERVE(answer->memory, answer->bytes, size)) return false;
-  char *end = answer->bytes;
+  char *end = RESERVE(answer->memory, answer->bytes, size) ? answer->bytes : NULL;
+  if (!end) return false;
   for (size_t i = 0; i < count; i++) {
     if (spaced && i) *end++ = ' ';
     for (const char *letter = names[i]; *letter; letter++) *end++ = *letter;

@@ -199,7 +199,7 @@ pz_status solve_options_take(pz_engine *engine, const pz_solve_options *given,
                              pz_solve_options *options);
 
 /* `words` is a whole state of the case's layout. */
-pz_status state_from_words(pz_case *level, const pz_word *words, pz_state **state);
+pz_status state_from_words(pz_case *level, const pz_word *words, pz_state **made);
 
 /* Lists the names that `names->text` holds. False if memory ran out, now or before. */
 bool names_finish(names *names, size_t count);

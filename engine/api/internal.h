@@ -49,7 +49,7 @@ void puzzle_forget_shared(pz_puzzle *puzzle);
 typedef bool pacer(void *user, allowance *allowance, double now);
 
 pz_status search_begin(pz_case *level, const pz_word *start, const pz_solve_options *options,
-                       bool census, pz_search **search);
+                       bool census, pz_search **made);
 /* For one that has left its case. */
 void search_destroy(pz_search *search);
 /* Runs the solver and sets the result's figures. Leaves a cancellation pending. `pace` may be

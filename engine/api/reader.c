@@ -171,7 +171,7 @@ pz_status pz_case_from_text(pz_puzzle *puzzle, const char *text, size_t length, 
   pz_reader *reader;
   pz_case *another = NULL;
   pz_status status = pz_reader_new(puzzle, "text", text, length, &reader);
-  if (status) return status;
+  if (!reader) return status;
   status = pz_reader_next(reader, level);
   if (!status && !*level) status = refuse_count(reader, 1, "expected a case, found none");
   if (!status) status = reader_take(reader, &another);

@@ -81,7 +81,7 @@ static void *resize_any(heap *heap, void *block, size_t old_size, size_t new_siz
   if ((was_huge || !block) && (is_huge || !new_size))
     return resize_huge(heap, block, old_size, new_size);
   void *moved = (is_huge ? resize_huge : resize_plain)(heap, NULL, 0, new_size);
-  if (!moved) return NULL;
+  if (!moved || !block) return moved;
   memcpy(moved, block, is_huge ? old_size : new_size);
   (was_huge ? resize_huge : resize_plain)(heap, block, old_size, 0);
   return moved;

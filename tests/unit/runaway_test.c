@@ -14,8 +14,7 @@ static const char *const ENDLESS[] = {
     "while true do xpcall(" SPIN ", " SPIN ") end",
     "while true do coroutine.resume(coroutine.create(" SPIN ")) end",
     "while true do pcall(coroutine.wrap(" SPIN ")) end",
-    "local function again() local _ <close> = setmetatable({}, { __close = again }) "
-    "while true do end end again()",
+    "function f() local _ <close> = setmetatable({}, { __close = f }) while true do end end f()",
     "return ('a'):rep(300):find(('a*'):rep(30) .. 'b')",
     "return ('a'):rep(300):gsub(('.-'):rep(30) .. 'b', '')",
     "return ('a'):rep(300):gmatch(('a?'):rep(90) .. 'b')()",

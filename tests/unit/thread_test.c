@@ -69,7 +69,7 @@ static void a_cancelled_batch_goes_on_where_it_stopped(void **unused) {
   options.threads = 3;
   fixture walk = open_case(&options, WALK, "3");
   char input[3 * CASES];
-  for (size_t i = 0; i < CASES; i++) memcpy(input + 3 * i, "31\n", 3);
+  for (size_t i = 0; i < sizeof input; i++) input[i] = "31\n"[i % 3];
   pz_reader *reader;
   OK(pz_reader_new(walk.puzzle, "input", input, sizeof input, &reader));
   tally tally = {walk.engine, .cancel_at = 100, .in_order = true};
