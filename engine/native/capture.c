@@ -52,14 +52,16 @@ static bool is_plain(lua_State *lua, unsigned plain) {
   return !inherits;
 }
 
-/* Pushes a table's field. False if a function would have to give it. */
+/* Pushes a table's field. False if a function would have to give it, or for an inherited __index.
+ */
 static bool push_field(lua_State *lua, const plan_slot *slot) {
   for (int depth = 0; depth <= MAX_INHERITANCE; depth++) {
     if (strlen(slot->name) == slot->name_length)
       lua_pushstring(lua, slot->name); /* Lua remembers these by their address. */
     else
       lua_pushlstring(lua, slot->name, slot->name_length);
-    if (lua_rawget(lua, -2) != LUA_TNIL || slot->functions_only) return true;
+    if (lua_rawget(lua, -2) != LUA_TNIL || slot->functions_only)
+      return !depth || strcmp(slot->name, "__index") != 0;
     int type = luaL_getmetafield(lua, -2, "__index");
     if (type != LUA_TTABLE) return type == LUA_TNIL;
   }

@@ -165,8 +165,9 @@ local function translate(program, instance)
     if c_type then table.insert(parameters, c_type .. "*result" .. place) end
   end
   local body = walk:text()
-  local text = table.concat(parameters, ",") .. body
-  local written = not instance.recursive and program.by_text[text]
+  -- A recursive function names itself. It comes twice if a loop is written for floats as well.
+  local text = instance.recursive and instance or table.concat(parameters, ",") .. body
+  local written = program.by_text[text]
   if not written then
     written = { parameters = parameters, body = body, uses = 0, recursive = instance.recursive }
     written.name =

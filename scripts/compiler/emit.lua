@@ -6,6 +6,7 @@ local Program, host, plan =
 local emit = {}
 
 local RUNTIME = { "values", "context", "numbers", "strings", "tables", "positions", "hooks" }
+local OPTIONAL_RUNTIME = { "formats", "patterns" }
 local HOOK_KINDS = { moves = "MOVES", derive = "EDIT", settle = "EDIT" }
 
 -- A state of more words than this would not stay in registers.
@@ -15,6 +16,8 @@ local MAX_INLINED_LINES = 200
 
 -- The C compiler takes about a millisecond a line, so only this many are built twice.
 local MAX_QUICK_LINES = 250
+-- Its time grows faster than a function does, so past this it chooses for itself what to inline.
+local MAX_FLATTENED_LINES = 1200
 
 local OPENING = [[
 /* Rules for a puzzle, translated from its Lua by `engine compile`. Do not edit.
@@ -29,12 +32,14 @@ local OPENING = [[
 #define STATEFUL %s
 #define QUICK_WORDS %d
 #define QUICK_WEIGHTED %s
+#define ALWAYS_INLINES %d
 ]]
 
 -- Faults in hand-written code, but harmless here.
 local WARNINGS = "pragmas unknown-warning-option unused-variable unused-parameter unused-label "
   .. "unused-function unused-but-set-variable unused-const-variable maybe-uninitialized "
   .. "missing-field-initializers tautological-compare parentheses-equality type-limits overlength-strings"
+  .. " format-nonliteral"
 
 local CLOSING = [[
 static const void *bind_rules(pz_binding *binding, pz_hooks *hooks) {
@@ -209,11 +214,15 @@ function emit.file(program, request)
       program.uses_heap or stateful,
       stateful,
       words,
-      sample.weighted
+      sample.weighted,
+      program.line_count <= MAX_FLATTENED_LINES and 1 or 0
     ),
   }
   for _, name in ipairs(RUNTIME) do
     parts[#parts + 1] = runtime_file(name)
+  end
+  for _, name in ipairs(OPTIONAL_RUNTIME) do
+    if program.runtime[name] then parts[#parts + 1] = runtime_file(name) end
   end
   local quick, choices = add_declarations(program, parts, fields, request.exact), {}
   add_functions(program, parts)

@@ -3,9 +3,10 @@
 local Program, Walk, types =
   require "compiler.program", require "compiler.walk", require "compiler.types"
 
-for name in
-  ("expressions operators tables positions variables calls statements speculation loops library library_strings"):gmatch "%S+"
-do
+-- Each adds methods to Walk.
+local CONSTRUCTS = "expressions operators tables positions variables calls statements speculation "
+  .. "loops library library_strings library_patterns classes"
+for name in CONSTRUCTS:gmatch "%S+" do
   require("compiler." .. name)
 end
 

@@ -12,10 +12,11 @@ local BUILTINS = {}
 Walk.BUILTINS = BUILTINS
 
 local INTRINSICS = { count = "count_bits", lowest = "lowest_bit", highest = "highest_bit" }
+-- The prelude has a version of these that takes a list.
+local FOLDS = { ["math.min"] = "min", ["math.max"] = "max", ["string.char"] = "char" }
 local ADVICE = {
   ["math.random"] = "a hook must depend on its position alone",
   print = "remove it once you have seen enough",
-  setmetatable = "make such objects in `setup`, or use plain tables and functions",
   pcall = "test for the mistake before it happens",
   pairs_step = "use `pairs` only in the header of a `for`",
   ipairs_step = "use `ipairs` only in the header of a `for`",
@@ -73,17 +74,22 @@ function Walk:call_builtin(name, arguments, call)
 end
 
 ---@param node compiler.Node
----@return compiler.Values? # Its arguments, if it is `table.unpack(list)`.
-function Walk:unpacked(node)
+---@return boolean # Whether it is `table.unpack(list)`.
+function Walk:is_unpack(node)
   local subject = node.kind == "call" and #node.arguments == 1 and not node.method and node.subject
   local name = subject and not subject.calls and (subject.name or subject.key and subject.key.value)
-  if
-    name ~= "unpack"
-    or self:expression(subject, "strict").type[1] ~= Shapes.builtin "table.unpack"
-  then
-    return nil
-  end
-  return { self:narrow(self:expression(node.arguments[1], "strict"), "table list") }
+  if name ~= "unpack" or node.arguments[1].kind == "varargs" then return false end
+  local callee = self:expression(subject, "strict")
+  return #callee.type == 1 and callee.type[1] == Shapes.builtin "table.unpack"
+end
+
+---@param node compiler.Node
+---@return compiler.Values? # Its arguments, if it is `table.unpack(list)`.
+function Walk:unpacked(node)
+  if not self:is_unpack(node) then return nil end
+  local arguments = self:list(node.arguments, nil, function() return "strict" end)
+  if #arguments > 1 then self:refuse("it unpacks part of a list here", "use a loop") end
+  return { self:narrow(arguments[1] or Walk.NIL, "table list") }
 end
 
 ---Calls whose arguments are not evaluated as usual.
@@ -92,9 +98,14 @@ end
 ---@return compiler.Values?
 function Walk:call_by_form(name, node)
   if name == "error" then return { self:fail() } end
-  local extreme = (name == "math.min" or name == "math.max") and #node.arguments == 1
-  local list = extreme and self:unpacked(node.arguments[1])
-  return list and self:call_prelude(name:sub(6), node, list) or nil
+  local arguments, folds = node.arguments, FOLDS[name]
+  local list = folds and #arguments == 1 and self:unpacked(arguments[1])
+  if list then return self:call_prelude(folds, node, list) end
+  if not (folds and folds ~= "char" and #arguments == 2 and self:is_unpack(arguments[2])) then
+    return nil
+  end
+  node.gathered = node.gathered or { { value = arguments[1] }, { value = arguments[2] } }
+  return self:call_prelude(folds, node, { self:construct(node.gathered) })
 end
 
 ---@param value compiler.Value
@@ -208,18 +219,20 @@ BUILTINS["math.type"] = function(self, call, value)
   )
 end
 
-function BUILTINS.tonumber(self, call, value)
-  if types.has(value.type, "string label") or call.count ~= 1 then
-    return self:refuse(
-      "it reads a number from a string",
-      "convert it in `setup`, or use string.byte"
+function BUILTINS.tonumber(self, call, value, base)
+  if types.has(value.type, "label") then return self:refuse_opaque(value) end
+  if call.count == 0 then return self:fail() end
+  if call.count > 1 then
+    return self:call_prelude(
+      "tonumber",
+      call.node,
+      { self:narrow(value, "string"), self:integer(base) }
     )
   end
-  return self:dispatch(
-    value,
-    ANY,
-    function(known) return { types.is(known.type, "integer float") and known or Walk.NIL } end
-  )
+  return self:dispatch(value, ANY, function(known, atom)
+    if atom.kind == "string" then return self:call_prelude("tonumber", call.node, { known }) end
+    return { types.is(known.type, "integer float") and known or Walk.NIL }
+  end)
 end
 
 BUILTINS["math.tointeger"] = function(self, _, value)
@@ -405,11 +418,13 @@ function Walk:spread(call, first, last, read)
     and last.constant
     and math.max(last.constant + 1.0 - first.constant, 0)
   local count = known and known < 100 and known or call.wanted
+  local sink = not count and self.sinks[call.node]
+  if sink then return self:pour(sink, first, last, read) end
   if not count then
     return {
       self:refuse(
         "it unpacks a number of values that varies",
-        "assign them to locals, or use a loop"
+        "assign them to locals, or put them in a table"
       ),
     }
   end

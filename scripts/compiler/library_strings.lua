@@ -14,6 +14,10 @@ function Walk:string(value)
   return self:narrow(value, "string")
 end
 
+---@param code string A C `string`.
+---@return compiler.Value
+function Walk:keep_string(code) return self:new_string(("keep_string(c, %s)"):format(code)) end
+
 BUILTINS["string.len"] = function(self, _, text) return self:length(self:string(text)) end
 
 BUILTINS["string.byte"] = function(self, call, text, first, last)
@@ -32,7 +36,10 @@ BUILTINS["string.byte"] = function(self, call, text, first, last)
   end
   if call.count < 3 then return { byte(first, call.use), varies = call.use ~= "strict" } end
   last = self:hold(self:integer(last))
-  self:check("%s > 0 && %s >= 0", first.code, last.code)
+  if not (last.constant and last.constant >= 0 and last.constant < 100) then
+    last = self:value(types.INTEGER, "slice(%s, 1, %s).length", text.code, last.code)
+  end
+  self:check("%s > 0", first.code)
   local bytes = self:spread(call, first, last, function(place) return byte(place, "tested") end)
   bytes.varies = true
   return bytes
@@ -40,16 +47,11 @@ end
 
 BUILTINS["string.sub"] = function(self, call, text, first, last)
   text, first, last = self:string(text), self:integer(first), self:optional(last, self:constant(-1))
-  local slice, name =
-    ("slice(%s, %s, %s)"):format(text.code, first.code, last.code), self:fresh "part"
-  if call.node.compared and call.direct then
-    self:line("string %s = %s;", name, slice)
-    return self:value(types.STRING, "(&%s)", name)
-  end
-  self.program.uses_heap = true
-  self:line("const string *%s = keep_string(c, %s);", name, slice)
-  self:check("%s", name)
-  return { type = types.STRING, code = name, stable = true }
+  local slice = ("slice(%s, %s, %s)"):format(text.code, first.code, last.code)
+  if not (call.node.compared and call.direct) then return self:keep_string(slice) end
+  local name = self:fresh "part"
+  self:line("string %s = %s;", name, slice)
+  return self:value(types.STRING, "(&%s)", name)
 end
 
 ---@param code compiler.Value
@@ -81,6 +83,36 @@ function BUILTINS.tostring(self, call, value)
   end)
 end
 
+---@param call compiler.Call
+---@param directive string
+---@param value compiler.Value
+---@return compiler.Value # A part for Walk:concatenate().
+function Walk:directive(call, directive, value)
+  local letter, given = directive:sub(-1), value
+  if letter == "s" then
+    value = BUILTINS.tostring(self, call, value)
+    value = value.type and value or value[1] or Walk.NEVER
+  elseif letter:find "[cdioxXu]" then
+    value = self:integer(value)
+  elseif letter:find "[eEfFgGaA]" then
+    value = self:value(types.FLOAT, "%s", self:float(self:number(value)))
+  else
+    return self:refuse("it formats with " .. directive, "use %s or %d")
+  end
+  if directive == "%s" or directive == "%d" then return value end
+  if call.use == "label" and not (letter == "s" and types.has(given.type, "string label")) then
+    return value
+  end
+  if letter == "c" then
+    local character = self:build_string { self:character(value) }
+    return directive == "%c" and character or self:format(directive:sub(1, -2) .. "s", character)
+  elseif letter == "s" then
+    -- Lua refuses a zero in such a string, so even a label must be looked at.
+    value = self:string(call.use == "label" and given or value)
+  end
+  return self:format(directive:gsub("[dioxXu]$", "ll%0"), value)
+end
+
 BUILTINS["string.format"] = function(self, call, format)
   if type(format.constant) ~= "string" then
     return self:refuse(
@@ -88,29 +120,20 @@ BUILTINS["string.format"] = function(self, call, format)
       "write the format in the call"
     )
   end
-  local parts, place, opaque = {}, 1, call.use == "label"
-  for text, directive in (format.constant .. "%%"):gmatch "([^%%]*)(%%[-+ #%d.]*.?)" do
+  local parts, place, rest = {}, 1, format.constant
+  while rest:find "%%" do
+    local text, directive
+    text, directive, rest = rest:match "^([^%%]*)(%%[-+ #%d.]*.?)(.*)"
     parts[#parts + 1] = self:constant(text .. (directive == "%%" and "%" or ""))
     if directive ~= "%%" then
       place = place + 1
-      local argument, letter = call.arguments[place], directive:sub(-1)
+      local argument = call.arguments[place]
       if not (argument and pcall(string.format, directive, 1)) then return self:fail() end
-      if letter == "s" then
-        argument = BUILTINS.tostring(self, call, argument)
-        argument = argument.type and argument or argument[1] or Walk.NEVER
-        if directive ~= "%s" then
-          self:narrow(call.arguments[place], "integer float true false nil")
-        end
-      elseif letter:find "[cdioxX]" then
-        argument = self:integer(argument)
-      else
-        argument = self:number(argument)
-      end
-      parts[#parts + 1], opaque = argument, opaque or directive ~= "%d" and directive ~= "%s"
+      parts[#parts + 1] = self:directive(call, directive, argument)
     end
   end
-  parts[#parts] = self:constant(parts[#parts].constant and parts[#parts].constant:sub(1, -2))
-  return self:concatenate(parts, opaque and "label" or nil)
+  parts[#parts + 1] = self:constant(rest)
+  return self:concatenate(parts, call.use == "label" and "label" or nil)
 end
 
 for name, range in pairs { upper = { 97, 122, -32 }, lower = { 65, 90, 32 } } do
@@ -135,21 +158,5 @@ BUILTINS["string.rep"] = function(self, call, text, count, separator)
     "rep",
     call.node,
     { self:string(text), self:integer(count), self:narrow(separator, "string nil") }
-  )
-end
-
-BUILTINS["string.find"] = function(self, call, text, wanted, from, plain)
-  local is_plain = types.is(plain.type, "true")
-    or type(wanted.constant) == "string" and not wanted.constant:find "[%^$*+?.([%%-]"
-  if not is_plain then
-    return self:refuse(
-      "it matches a pattern",
-      "pass `true` as the fourth argument of string.find, or use string.byte"
-    )
-  end
-  return self:call_prelude(
-    "find",
-    call.node,
-    { self:string(text), self:string(wanted), self:optional(from, self:constant(1)) }
   )
 end

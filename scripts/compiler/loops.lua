@@ -167,7 +167,7 @@ function LOOPS.ipairs_step(self, node, subject)
     else
       local at = self:value(types.INTEGER, self:fresh "at")
       self:loop(node, ("for (integer %s = 1;; %s++)"):format(at.code, at.code), false, function()
-        local item = self:get_item(holder, at, "tested")
+        local item = self:hold(self:look_up(holder, at, "tested"))
         self:exit(node, self:equal(item, Walk.NIL))
         self:spend()
         self:iteration(node, { at, self:assume(item, types.without(item.type, "nil")) })
@@ -270,6 +270,10 @@ function Walk:generic_for(node)
   if not self.reachable then return end
   local name = #iterator.type == 1 and self:library_name(iterator.type[1])
   if name == "bits.next_bit" then return self:bit_loop(node, subject, start) end
+  if name == "gmatch_step" then
+    local match = self:open_match(subject, start, false)
+    return self:each_match(node, match, function() self:iteration(node, self:captures(match)) end)
+  end
   if LOOPS[name] then
     local expected = name == "ipairs_step" and 0 or nil
     local is_fresh = start.constant == 0 and expected

@@ -52,12 +52,13 @@ end
 ---@param object compiler.Object
 ---@param name string
 ---@return any value
----@return boolean computed Whether an __index function would give it.
+---@return boolean computed Whether an __index function would give it. An inherited `__index` counts
+---too, since Lua finds it for the code that names it, but not as a metamethod.
 function objects.field(object, name)
   if object.fields[name] ~= nil then return object.fields[name], false end
   local ancestors, computed = objects.ancestors(object)
   for _, ancestor in ipairs(ancestors) do
-    if ancestor.fields[name] ~= nil then return ancestor.fields[name], false end
+    if ancestor.fields[name] ~= nil then return ancestor.fields[name], name == "__index" end
   end
   return nil, computed
 end

@@ -27,10 +27,7 @@ function Walk:number(value)
         "call a function in place of the metamethod"
       )
     elseif types.has(value.type, "string label") then
-      return self:refuse(
-        "it uses a string as a number",
-        "convert it in `setup`, or use string.byte"
-      )
+      return self:refuse("it uses a string as a number", "convert it with `tonumber`")
     end
   end
   return self:narrow(value, "integer float")
@@ -113,7 +110,11 @@ end
 ---@param b compiler.Value
 ---@return compiler.Value
 function Walk:arithmetic(operator, a, b)
-  a, b = self:number(a), self:number(b)
+  local function operand(value)
+    if not types.is(value.type, "string") then return self:number(value) end
+    return self:number(self:call_prelude("tonumber", self.node, { value })[1] or Walk.NEVER)
+  end
+  a, b = operand(a), operand(b)
   local function with_floats(x, y) return self:value(types.FLOAT, FLOAT_FORMS[operator], x, y) end
   if operator == "/" or operator == "^" then return with_floats(self:float(a), self:float(b)) end
   return self:by_subtype(
@@ -145,10 +146,11 @@ end
 ---@return compiler.Value
 function Walk:compare(operator, a, b)
   if types.has(a.type, "string") and types.has(b.type, "string") then
-    return self:refuse(
-      "it orders strings, which depends on the locale",
-      "compare their bytes, from string.byte"
-    )
+    local order = self:temporary(types.INTEGER, "order")
+    a, b = self:narrow(a, "string"), self:narrow(b, "string")
+    self.program.runtime.formats = true
+    self:check("collate(%s, %s, &%s)", a.code, b.code, order.code)
+    a, b = order, self:constant(0)
   end
   a, b = self:number(a), self:number(b)
   if #a.type == 1 and #b.type == 1 and a.type[1] == b.type[1] then
@@ -229,17 +231,29 @@ function Walk:equal(a, b)
   return self:value(types.BOOLEAN, "is_equal(%s, %s)", self:box(a), self:box(b))
 end
 
+---@param code string A C call that makes a string, or gives NULL.
+---@return compiler.Value
+function Walk:new_string(code)
+  self.program.uses_heap = true
+  local made = self:temporary(types.STRING, "text", code)
+  self:check("%s", made.code)
+  return made
+end
+
 ---@param parts string[] C values, as concatenate() takes them.
 ---@return compiler.Value
 function Walk:build_string(parts)
-  self.program.uses_heap = true
-  local call = ("concatenate(c->heap, (const value[]){%s}, %d)"):format(
-    table.concat(parts, ", "),
-    #parts
-  )
-  local built = self:temporary(types.STRING, "text", call)
-  self:check("%s", built.code)
-  return built
+  local list = table.concat(parts, ", ")
+  return self:new_string(("concatenate(c->heap, (const value[]){%s}, %d)"):format(list, #parts))
+end
+
+---@param directive string? One of printf's. Without it, a float is written as by `tostring`.
+---@param value compiler.Value
+---@return compiler.Value
+function Walk:format(directive, value)
+  self.program.runtime.formats = true
+  local quoted = directive and self.program.quote(directive) or "NULL"
+  return self:new_string(("format_value(c->heap, %s, %s)"):format(quoted, self:box(value)))
 end
 
 ---@param values compiler.Value[]
@@ -250,7 +264,15 @@ function Walk:concatenate(values, use)
   for place, value in ipairs(values) do
     if types.is(value.type, "table") then return self:number(value) end
     value = self:narrow(value, "integer float string label")
-    parts[place], opaque = self:box(value), opaque or types.has(value.type, "float label") ~= nil
+    opaque = opaque or types.has(value.type, "label") ~= nil
+    if not opaque and types.has(value.type, "float") then
+      value = self:dispatch(
+        value,
+        "integer float string",
+        function(known, atom) return { atom.kind == "float" and self:format(nil, known) or known } end
+      )[1] or Walk.NEVER
+    end
+    parts[place] = self:box(value)
   end
   return opaque and self:value(types.LABEL, "") or self:build_string(parts)
 end

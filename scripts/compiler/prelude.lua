@@ -116,14 +116,14 @@ function prelude.copy(list)
   return copy
 end
 
----`math.min(table.unpack(list))`.
+---`math.min(table.unpack(list))`. Calling it with one value admits only a number.
 ---@param list number[]
 ---@return number
 function prelude.min(list)
-  local best = list[1] * 1
+  local best = math.min(list[1])
   assert(#list > 0 and #list < 100000)
   for at = 2, #list do
-    if list[at] < best then best = list[at] * 1 end
+    if list[at] < best then best = math.min(list[at]) end
   end
   return best
 end
@@ -131,10 +131,10 @@ end
 ---@param list number[]
 ---@return number
 function prelude.max(list)
-  local best = list[1] * 1
+  local best = math.min(list[1])
   assert(#list > 0 and #list < 100000)
   for at = 2, #list do
-    if list[at] > best then best = list[at] * 1 end
+    if list[at] > best then best = math.min(list[at]) end
   end
   return best
 end
@@ -201,6 +201,40 @@ function prelude.find(text, wanted, from)
     if string.sub(text, at, at + #wanted - 1) == wanted then return at, at + #wanted - 1 end
   end
   return nil
+end
+
+---Serves plain integers, and text that is plainly no number.
+---@param text string
+---@param base integer?
+---@return integer?
+function prelude.tonumber(text, base)
+  local negative, radix, number, digits = string.byte(text) == 45, base or 10, 0, 0
+  assert(radix >= 2 and radix <= 36)
+  for at = 1, #text do
+    local byte = string.byte(text, at)
+    local letter = byte | 32
+    local digit = byte >= 48 and byte <= 57 and byte - 48
+      or letter >= 97 and letter <= 122 and letter - 87
+      or radix
+    if digit < radix then
+      number, digits = number * radix + digit, digits + 1
+    end
+  end
+  if digits == 0 then return nil end
+  assert(digits == #text - (negative and 1 or 0) and (base or digits <= 18))
+  return negative and -number or number
+end
+
+---`string.char(table.unpack(codes))`.
+---@param codes integer[]
+---@return string
+function prelude.char(codes)
+  local text = ""
+  assert(#codes < 100000)
+  for at = 1, #codes do
+    text = text .. string.char(codes[at])
+  end
+  return text
 end
 
 ---`there.field = source`, for an array.

@@ -33,13 +33,14 @@ local Shapes, types = require "compiler.shapes", require "compiler.types"
 ---@field hook string The one being translated. It and the rest belong to one pass.
 ---@field refusal compiler.Refusal?
 ---@field functions compiler.Function[] Each comes after those that it calls, but for recursion.
----@field by_text table<string, compiler.Function>
+---@field by_text table<string|compiler.Instance, compiler.Function>
 ---@field frames string[] Definitions of structs, likewise.
 ---@field prototypes table<compiler.Node, boolean> The Lua functions that are translated.
 ---@field literals table<string|integer, string> Strings in order, and each one's C name.
 ---@field fields table<string, boolean> The state's fields that are used.
 ---@field all_fields boolean? Whether some are read by names that vary.
 ---@field uses_heap boolean?
+---@field runtime table<string, boolean> The optional parts of the runtime that are used.
 ---@field events { kind: string, nesting: integer }[] See compiler.speculation.
 ---@field nesting integer Of blocks, through all the calls in progress.
 ---@field line_count integer
@@ -70,7 +71,7 @@ function Program:begin_pass()
   self.functions, self.by_text, self.frames, self.prototypes = {}, {}, {}, {}
   self.literals, self.fields, self.names, self.counts = {}, {}, {}, {}
   self.events, self.nesting, self.line_count, self.sizes, self.facts = {}, 0, 0, {}, {}
-  self.refusal, self.all_fields, self.uses_heap = nil, false, false
+  self.refusal, self.all_fields, self.uses_heap, self.runtime = nil, false, false, {}
 end
 
 ---Makes any text a C name that nothing else has: no name in C or the runtime ends like these.

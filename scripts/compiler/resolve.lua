@@ -210,6 +210,7 @@ function visitors.count(node, scope)
 end
 
 function visitors.iterate(node, scope)
+  node.values[1].heads_loop = #node.values == 1
   visit_all(node.values, scope)
   scope = inner(scope, node)
   for _, variable in ipairs(node.variables) do

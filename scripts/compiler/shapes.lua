@@ -12,6 +12,7 @@ local types = require "compiler.types"
 ---@field users table<string, boolean> The hooks that touch it.
 ---@field prototype compiler.Node?
 ---@field made boolean? Compiled code makes such tables.
+---@field classed boolean? It gives them metatables.
 ---@field written boolean?
 ---@field changed table<string|true, boolean> The fields that are written; true for other keys.
 ---@field compared boolean?
@@ -169,7 +170,7 @@ end
 ---@param event string
 ---@return boolean # Whether the samples are free of it.
 function Shapes.forbid(shape, event)
-  shape.forbidden[event] = true
+  types.learn(shape.forbidden, event)
   for _, object in ipairs(shape.objects) do
     if objects.intercepts(object, event) then return false end
   end

@@ -103,7 +103,7 @@ translators["if"] = function(self, node)
 end
 
 ---Writes a loop. `step` may call `Walk:exit`.
----@param node compiler.Node
+---@param node table What stands for it.
 ---@param header string
 ---@param ends boolean Whether the header can end it.
 ---@param step fun()

@@ -321,6 +321,29 @@ function Walk:new_table(node)
   return holder
 end
 
+---A constructor that ends with a call. Its results go to the places from `first`.
+---@class compiler.Sink
+---@field holder compiler.Value
+---@field first integer
+
+---Stores the values at places `first` to `last`, however many they are.
+---@param sink compiler.Sink
+---@param first compiler.Value Stable.
+---@param last compiler.Value Stable.
+---@param read fun(place: compiler.Value): compiler.Value
+---@return compiler.Values # None are left.
+function Walk:pour(sink, first, last, read)
+  local at = self:value(types.INTEGER, self:fresh "at")
+  self:check("%s > -100000 && %s < 100000", first.code, last.code)
+  local header = ("for (integer AT = %s; AT <= %s; AT++)"):gsub("AT", at.code)
+  self:loop(sink, header:format(first.code, last.code), true, function()
+    local place = self:value(types.INTEGER, "(%s - %s + %d)", at.code, first.code, sink.first)
+    self:spend()
+    self:initialise(sink.holder, place, read(at))
+  end)
+  return {}
+end
+
 ---@param node compiler.Node
 ---@return compiler.Value
 function Walk:construct(node)
@@ -342,6 +365,7 @@ function Walk:construct(node)
       self:initialise(holder, key, self:expression(field.value, "tested"))
       named[key.constant or false] = true
     else
+      self.sinks[field.value] = field.value == last and { holder = holder, first = count } or nil
       local values = field.value == last and self:list({ last }, nil, function() end)
       for _, value in ipairs(values or { self:expression(field.value) }) do
         items[#items + 1] = self:hold(value)

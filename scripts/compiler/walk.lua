@@ -26,6 +26,7 @@ local types = require "compiler.types"
 ---@field names table<compiler.Node, string> Of variables and labels.
 ---@field arrived table<compiler.Node, boolean> Labels and loops that a jump reaches or leaves.
 ---@field ranges table<compiler.Variable, integer[]>
+---@field sinks table<compiler.Node, compiler.Sink> By call.
 ---@field varargs compiler.Values
 ---@field frame string[] The members of its frame.
 local Walk = {}
@@ -41,6 +42,7 @@ function Walk.new(program, instance)
   local walk = { program = program, instance = instance, node = instance.prototype }
   walk.lines, walk.depth, walk.reachable = {}, 1, true
   walk.counts, walk.names, walk.arrived, walk.frame, walk.ranges = {}, {}, {}, {}, {}
+  walk.sinks = {}
   return setmetatable(walk, Walk)
 end
 

@@ -1,5 +1,5 @@
 /* What a running hook carries, and its memory. The generated file has defined USES_HEAP, STATEFUL,
- * QUICK_WORDS and QUICK_WEIGHTED.
+ * QUICK_WORDS, QUICK_WEIGHTED and ALWAYS_INLINES.
  *
  * A translated function returns false where Lua would raise an error, or for anything else that it
  * cannot do. The hook then stops short, and the engine has Lua serve that state. */
@@ -8,14 +8,18 @@
 
 #include "native/runtime/values.h"
 
-#ifdef __GNUC__
+#if defined(__GNUC__) && ALWAYS_INLINES
 #define INLINE static inline __attribute__((always_inline, unused))
+#else
+#define INLINE static inline
+#endif
+
+#ifdef __GNUC__
 #define APART static __attribute__((noinline, unused))
 #define RARE static __attribute__((noinline, cold, unused))
 #define PURE __attribute__((pure))
 #define STACK_TOP(local) ((uintptr_t)__builtin_frame_address(0))
 #else
-#define INLINE static inline
 #define APART static
 #define RARE static
 #define PURE
@@ -50,6 +54,7 @@ enum {
   MAX_DEPTH = 3000,
   MAX_STACK = 200 << 10,
   MAX_HEAP = 256 << 20,
+  MAX_KEPT = 8 << 20,
   TABLE_SITES = 64
 };
 
@@ -122,6 +127,11 @@ INLINE void *allocate_zeros(heap *heap, size_t size) {
   return block ? memset(block, 0, size) : NULL;
 }
 
+/* Whether the hook made this object for the present state. */
+INLINE bool is_new(const heap *heap, const void *object) {
+  return (uintptr_t)object - (uintptr_t)heap->kept < (uintptr_t)(heap->end - heap->kept);
+}
+
 /* After `object` is given an address. */
 INLINE void note_address(heap *heap, const void *object) {
   if (STATEFUL && (const char *)object < heap->kept) heap->keep = true;
@@ -163,7 +173,10 @@ INLINE void begin_state(context *c) {
 
 INLINE void give_up(context *c) {
   if (!USES_HEAP) return;
+  /* A new copy starts without what the old one kept, most of which may be garbage by now. */
+  size_t kept = (size_t)(c->heap->kept - (char *)c->heap);
   c->heap->copy = NULL;
+  if (STATEFUL && kept > c->data->size + MAX_KEPT) return;
   if (c->heap->missing && c->heap->missing < MAX_HEAP && c->call->scratch_size < MAX_HEAP)
     c->call->scratch_wanted = 2 * c->call->scratch_size + c->heap->missing;
 }

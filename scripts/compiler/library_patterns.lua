@@ -1,0 +1,158 @@
+-- string.find, match, gmatch and gsub. The pattern is matched at run time, so it may vary; only the
+-- number of its captures must be known, and is taken to be none unless the pattern is a constant.
+local types = require "compiler.types"
+
+---@class compiler.Walk
+local Walk = require "compiler.walk"
+local BUILTINS = Walk.BUILTINS
+
+---A C `match`.
+---@class compiler.Match
+---@field name string
+---@field captures integer
+
+---@param text compiler.Value
+---@param pattern compiler.Value
+---@param may_anchor boolean
+---@return compiler.Match
+function Walk:open_match(text, pattern, may_anchor)
+  local source = type(pattern.constant) == "string" and pattern.constant or ""
+  local bare = source:gsub("%%[^bf%d]", "x"):gsub("%[^?.[^]]*]", "x")
+  if bare:find "%%" or bare:find "%(%)" then
+    self:refuse("its pattern has %b, %f, () or a back reference", "use a loop over the bytes")
+  end
+  local match = { name = self:fresh "match", captures = select(2, bare:gsub("%(", "")) }
+  text, pattern = self:string(text), self:string(pattern)
+  self.program.runtime.patterns, self.program.uses_heap = true, true
+  self:line("match %s;", match.name)
+  self:check("open_match(&%s, %s, %s, %s)", match.name, text.code, pattern.code, may_anchor)
+  self:check("%s.capture_count == %d", match.name, match.captures)
+  self:note "loop"
+  return match
+end
+
+---@param match compiler.Match
+---@return compiler.Value
+function Walk:has_matched(match)
+  self:spend(("1 + %s.steps"):format(match.name))
+  return self:value(types.BOOLEAN, "%s.found", match.name)
+end
+
+---@param match compiler.Match
+---@param values compiler.Values? What comes before them. Without any, the whole may stand in.
+---@return compiler.Values
+function Walk:captures(match, values)
+  local first = (values or match.captures > 0) and 1 or 0
+  values = values or {}
+  for number = first, match.captures do
+    values[#values + 1] = self:keep_string(("captured(&%s, %d)"):format(match.name, number))
+  end
+  return values
+end
+
+---@param text compiler.Value
+---@param pattern compiler.Value
+---@param from compiler.Value
+---@param results fun(match: compiler.Match): compiler.Values
+---@return compiler.Values
+function Walk:match_once(text, pattern, from, results)
+  from = self:hold(self:optional(from, self:constant(1)))
+  local match = self:open_match(text, pattern, true)
+  self:check("find_match(&%s, match_offset(%s.text, %s))", match.name, match.name, from.code)
+  return self:merge(function(give)
+    self:branch(
+      self:has_matched(match),
+      function() give(results(match)) end,
+      function() give { Walk.NIL } end
+    )
+  end)
+end
+
+BUILTINS["string.match"] = function(self, _, text, pattern, from)
+  return self:match_once(text, pattern, from, function(match) return self:captures(match) end)
+end
+
+BUILTINS["string.find"] = function(self, call, text, pattern, from, plain)
+  local function find_plain()
+    local start = self:optional(from, self:constant(1))
+    return self:call_prelude("find", call.node, { self:string(text), self:string(pattern), start })
+  end
+  local function results(match)
+    return self:captures(match, {
+      self:value(types.INTEGER, "(%s.marks[0] + 1)", match.name),
+      self:value(types.INTEGER, "%s.marks[1]", match.name),
+    })
+  end
+  if type(pattern.constant) == "string" and not pattern.constant:find "[%^$*+?.([%%-]" then
+    return find_plain()
+  end
+  return self:merge(function(give)
+    self:branch(
+      self:truth(plain),
+      function() give(find_plain()) end,
+      function() give(self:match_once(text, pattern, from, results)) end
+    )
+  end)
+end
+
+BUILTINS["string.gmatch"] = function(self, call, text, pattern)
+  if not call.node.heads_loop or call.count > 2 then
+    return self:refuse("it keeps an iterator from string.gmatch", "use it at once, in a `for`")
+  end
+  return { self:builtin "gmatch_step", text, pattern }
+end
+
+---@param node compiler.Node
+---@param match compiler.Match
+---@param visit fun()
+function Walk:each_match(node, match, visit)
+  self:loop(node, "for (;;)", false, function()
+    self:check("find_next_match(&%s)", match.name)
+    self:exit(node, self:negate(self:has_matched(match)))
+    visit()
+  end)
+end
+
+---@param call compiler.Call
+---@param match compiler.Match
+---@param replacement compiler.Value
+---@return compiler.Value # What stands for the latest match.
+function Walk:replacement(call, match, replacement)
+  local given = self:dispatch(replacement, "string table closure local builtin", function(how, atom)
+    if atom.kind == "table" then return { self:index(how, self:captures(match)[1], "tested") } end
+    if atom.kind ~= "string" then
+      local details = { node = call.node, wanted = 1, use = "tested" }
+      return { self:apply(how, self:captures(match), details)[1] or Walk.NIL }
+    end
+    return { self:new_string(("expand(c->heap, &%s, %s)"):format(match.name, how.code)) }
+  end)
+  given = self:hold(given[1] or Walk.NEVER)
+  if not self.reachable then return Walk.NEVER end
+  return self:choose(
+    self:truth(given),
+    function() return self:assume(given, types.without(given.type, "nil false")) end,
+    function() return self:keep_string(("captured(&%s, 0)"):format(match.name)) end
+  )
+end
+
+BUILTINS["string.gsub"] = function(self, call, text, pattern, replacement, most)
+  replacement = self:narrow(replacement, "string table closure local builtin")
+  most = self:hold(self:optional(most, self:constant(math.maxinteger)))
+  local match = self:open_match(text, pattern, true)
+  local whole = self:temporary(types.STRING, "whole", self:constant("").code)
+  local count, copied = self:temporary(types.INTEGER, "count", "0"), self:fresh "copied"
+  local function append(last, ...)
+    local between =
+      self:keep_string(("slice(%s.text, %s + 1, %s)"):format(match.name, copied, last))
+    self:line("%s = %s;", whole.code, self:concatenate({ whole, between, ... }).code)
+  end
+  self:line("integer %s = 0;", copied)
+  self:each_match(call.node, match, function()
+    self:exit(call.node, self:compare(">=", count, most))
+    append(match.name .. ".marks[0]", self:replacement(call, match, replacement))
+    self:line("%s = %s.marks[1], %s++;", copied, match.name, count.code)
+    self:exit(call.node, self:value(types.BOOLEAN, "%s.at_start", match.name))
+  end)
+  append "-1"
+  return { whole, count }
+end

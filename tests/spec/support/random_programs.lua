@@ -1,0 +1,253 @@
+-- Writes a puzzle of random functions in the subset that compiles. Each state is a probe: one
+-- function and its arguments. Its moves carry the values that the function saw. The puzzle's answer
+-- is what the interpreter gives for each probe, and probe_rules.c.in prints the same for compiled code.
+local expressions = require "support.random_expressions"
+
+-- `@sort` is a new variable, `@@` the latest again, and `$sort` one to assign. BLOCK and LOOP are
+-- statements; LOOP's may leave or continue it.
+-- stylua: ignore
+local SIMPLE = {
+  "local @integer = <integer>", "local @integer = <integer>", "local @number = <number>",
+  "local @float = <float>", "local @any = <any>", "local @string = <string>", "local @list = <list>",
+  "local @boolean = <boolean>", "local @integer, @integer, @any = pair(<integer>, <integer>)",
+  "local @any, @any = maybe(<integer>)", "local @any, @any = table.unpack(<list>)",
+  "local @any, @any = <string>:byte({1 2}, 3)", "$integer = <integer>", "$number = <number>",
+  "$any = <any>", "$integer, $integer = <integer>, <integer>", "$any, $any = maybe(<integer>)",
+  "see(move, <any>)", "see(move, <number>)", "move().seen = <integer>", "move().seen = <integer>",
+  "if <boolean> then move().seen = <integer> end", "if <any> then move().seen = LIST[<index>] or 0 end",
+  "if b % 4 == 1 then move().seen = <integer> // (b % 4) + LIST[b % 4] end",
+  "do local there = move() there.row[<integer> % 3 + 1] = <integer> % 7 - 3 "
+    .. "there.members[<integer> % 6] = <boolean> there.seen = there.row[2] + #there.members end",
+  "own[#own + 1] = <integer>", "table.insert(own, <integer>)", "$any = table.remove(own)",
+  "table.insert(own, <integer> % (#own + 1) + 1, <integer>)", "$any = table.remove(own, 1)",
+  "table.sort(own)", "table.sort(own, function(p, q) return p % 5 > q % 5 end)", "$any = own[<index>]",
+  "table.move(<list>, 1, 2, 1, own)", "map[<index>] = <any>", "map[<string>] = <any>",
+  "$any = map[<index>]", "$any = map[<string>]", "map.key = <any>", "$any = map.key",
+  "SCRATCH[<integer> % 4 + 1] = <integer>", "$integer = SCRATCH[<integer> % 4 + 1]",
+  "local @any, @any = <string>:match(PATTERNS[<integer> % #PATTERNS + 1], <index>)",
+  "local @any, @any, @any = <string>:find({'(%a)(.-)b' '(%d+)$' '^(.?)'})",
+  "local @string, @integer = <string>:gsub(PATTERNS[<integer> % #PATTERNS + 1], {'' '%0%%' '%1-' BY_NAME})",
+  "local @string = <string>:gsub('(.)(%l)', function(p, q) return p ~= 'e' and q .. p end, <index>)",
+  "do local counter = Counter.new(<integer>) counter.step = <boolean> and 5 or nil "
+    .. "see(move, counter:bumped():bumped().n) see(move, counter[<index>]) end",
+  "do local point = { x = <integer>, y = <any> } local same = point "
+    .. "same.x = point.x + 1 see(move, point.x) see(move, same.y) see(move, point.z) end",
+}
+-- stylua: ignore
+local COMPOUND = {
+  "if <boolean> then BLOCK end", "if <any> then BLOCK else BLOCK end",
+  "if <boolean> then BLOCK elseif <any> then BLOCK else BLOCK end",
+  "for @integer = {0 1 2}, {0 3 4} do LOOP end", "for @integer = <integer> % 5, 0, -{1 2} do LOOP end",
+  "for @integer = math.maxinteger - <integer> % 4, {math.maxinteger math.huge 1e100}, {1 2 3} do LOOP end",
+  "for @integer = 0x8000000000000002, {0x8000000000000000 -math.huge}, -{1 2} do LOOP end",
+  "for @integer = <integer>, <number>, {0x4000000000000000 math.mininteger math.maxinteger} do LOOP end",
+  "for @integer = <integer> % 4, <integer> % 9 / 2, <integer> % 5 - 2 | 1 do LOOP end",
+  "for @float = {0.5 1.0}, <integer> % 4, {0.75 1} do LOOP end",
+  "for @number = <boolean> and 1 or 1.5, 3 do LOOP end",
+  "for @integer, @integer in ipairs({LIST here.row GRID[2]}) do LOOP end",
+  "for @any, @any in pairs({BY_NAME SPARSE MIXED here.members}) do LOOP end",
+  "for @string in <string>:sub(1, 5):gmatch({'.' '%a*' '[^l]+' '(%d)%d?'}) do LOOP end",
+  "for @integer in bits.each(<integer> & 0x8000000100000013) do LOOP end",
+  "for @integer, @integer in squares(<integer> % 4) do LOOP end",
+  "do local left = <integer> % 4 while left > 0 and <any> do left = left - 1 LOOP end end",
+  "do local left = 3 repeat left = left - 1 local done = <boolean> BLOCK until done or left < 0 end",
+  "do local left = 2 ::LABEL:: left = left - 1 do BLOCK end if left > 0 then goto LABEL end end",
+  "do local function inner(@integer) BLOCK return <any> end see(move, inner(a)) see(move, inner(b)) end",
+  "do local function down(depth, @number) if depth > 0 then BLOCK "
+    .. "return down(depth - 1, <number>) end return <any>, 1 end see(move, (down(2, a))) end",
+}
+local EXITS = { "if <boolean> then break end", "if <boolean> then goto NEXT end", "", "" }
+local VARIABLE_SORTS = { integer = 1, number = 1, float = 1, any = 1, string = 1, boolean = 1 }
+
+local block
+
+local function statement(scope, form, depth)
+  local added, label = {}, "label" .. scope.fresh()
+  form = form:gsub("LABEL", label):gsub("@(%l+)", function(sort)
+    added[#added + 1] = { name = "v" .. scope.fresh(), sort = sort, fixed = form:find "^for" }
+    return added[#added].name
+  end)
+  form = form:gsub("%$(%l+)", function(sort) return expressions.variable(scope, sort, true) end)
+  form = expressions.fill(scope, form, 2)
+  local outside = #scope.variables
+  table.move(added, 1, #added, outside + 1, scope.variables)
+  form = form:gsub("%u%u%u%u+", function(word)
+    if word == "BLOCK" then return "\n" .. block(scope, 2, depth - 1) end
+    if word ~= "LOOP" then return nil end
+    local exit = expressions.fill(scope, expressions.pick(scope, EXITS), 1):gsub("NEXT", label)
+    local loop = "\nsee(move, %s) %s do\n%s end ::%s::"
+    return loop:format(
+      added[#added] and added[#added].name or 0,
+      exit,
+      block(scope, 2, depth - 1),
+      label
+    )
+  end)
+  for place = form:find "^local" and 0 or #scope.variables, outside + 1, -1 do
+    scope.variables[place] = nil
+  end
+  return form .. ";\n"
+end
+
+function block(scope, length, depth)
+  local lines, outside = {}, #scope.variables
+  for place = 1, length do
+    local forms = depth > 0 and scope.random(1, 3) == 1 and COMPOUND or SIMPLE
+    lines[place] = statement(scope, expressions.pick(scope, forms), depth)
+  end
+  while #scope.variables > outside do
+    local variable = table.remove(scope.variables)
+    if VARIABLE_SORTS[variable.sort] then
+      lines[#lines + 1] = ("see(move, %s)\n"):format(variable.name)
+    end
+  end
+  return table.concat(lines)
+end
+
+local FUNCTION = [[
+function(here, move, a, b, x)
+local own, map, held, SCRATCH = { a, b }, {}, nil, %s
+for at = 1, 4 do SCRATCH[at] = at end
+local function bump() a = a + 1 return a end
+%s
+see_all(move, own, map, a, b, x, held)
+end,
+]]
+
+local PUZZLE = [[
+local bits, field, read = require "puzzle.bits", require "puzzle.field", require "puzzle.read"
+local LIMIT, WORD, LIST, SET = 40, "Puzzle", { 3, -1, 4, 1 << 62, 5 }, { [0] = true, [3] = true }
+local GRID, MIXED = { { 1, 2 }, { 3, 4, 5 }, { -6, 7 } }, { 1, 2.5, false, "x", [6] = 0 }
+local SPARSE = { [-1] = 1, [64] = 2, [math.maxinteger] = 3, [math.mininteger] = 4, 5 }
+local BY_NAME, SCRATCH = { a = 1, ab = 2, [""] = 3, ["a\0b"] = 4 }, {}
+local INTEGERS, NUMBERS = { %s }, { 0, -1, 3, math.maxinteger, math.mininteger, %s }
+local PATTERNS = { "", "a", "^a?b", "%%d+", "[a-f%%-]+", "%%u%%l-l", "[^%%d]*$", ".-", "%%W", "[]z]", "%%p?%%x" }
+local Record = {}
+function Record:sum(more) return self.x + more end
+local RECORD = setmetatable({ x = -9, scale = 1.5, on = true }, { __index = Record })
+local Counter = { step = 3, 11 }
+Counter.__index = Counter
+function Counter.new(n) return setmetatable({ n = n }, Counter) end
+function Counter:bumped() self.n = self.n + self.step return self end
+local function adder(amount) return function(n) return n + amount end end
+local add_five = adder(5)
+local OPERATIONS = { math.max, adder(1), function(p, q) return p - q end }
+local function pair(p, q) return q, p ~ q end
+local function maybe(n) if n %% 3 == 0 then return n, "three" elseif n %% 3 == 1 then return false end end
+local function gcd(p, q) if q == 0 then return p end return gcd(q, p %% q) end
+local is_even
+local function is_odd(n) return n ~= 0 and is_even(n - 1) end
+function is_even(n) return n == 0 or is_odd(n - 1) end
+local function total(...)
+  local sum = select("#", ...)
+  for _, n in ipairs { ... } do sum = sum * 3 + n end
+  return sum
+end
+local function squares(count)
+  local n = 0
+  return function() n = n + 1 if n <= count then return n, n * n end end
+end
+
+local function float_digest(x)
+  if x ~= x then return 1 elseif x == 0 then return 1 / x > 0 and 2 or 3 end
+  if math.abs(x) == math.huge then return x > 0 and 4 or 5 end
+  local exponent = 0
+  while math.abs(x) >= 2 ^ 53 do x, exponent = x / 2, exponent + 1 end
+  while math.abs(x) < 2 ^ 52 do x, exponent = x * 2, exponent - 1 end
+  return math.floor(x) * 4099 + exponent
+end
+
+local function digest(value)
+  if math.type(value) == "integer" then return value end
+  if math.type(value) == "float" then return float_digest(value * 1.0) end
+  if type(value) ~= "string" then return value == nil and 1001 or value and 1002 or 1003 end
+  local sum = 1004
+  for at = 1, #value do sum = sum * 257 + value:byte(at) end
+  return sum
+end
+local function see(move, value) move().seen = digest(value) end
+local function see_all(move, own, map, a, b, x, held)
+  for _, item in ipairs(own) do move().seen = item end
+  for key, item in pairs(map) do see(move, key) see(move, item) end
+  move().seen = a ~ b * 3
+  see(move, x) see(move, held)
+end
+
+local FUNCTIONS = {
+%s}
+local PROBES = #FUNCTIONS * %d
+
+local function moves(here, move)
+  local turn = here.probe // #FUNCTIONS
+  FUNCTIONS[here.probe %% #FUNCTIONS + 1](here, move, INTEGERS[turn %% #INTEGERS + 1] + 0,
+    INTEGERS[turn * turn // 3 %% #INTEGERS + 1] + 0, NUMBERS[turn * 7 %% #NUMBERS + 1])
+end
+
+local Set = { __index = function() return false end }
+function Set.__len(set)
+  local count = 0
+  for _, is_member in pairs(set) do count = count + (is_member and 1 or 0) end
+  return count
+end
+local function position(probe)
+  return { probe = probe, row = { 2, -3, 1 }, members = setmetatable({ true, [4] = true }, Set) }
+end
+
+local function interpret(probe)
+  local made = {}
+  local function move() made[#made + 1] = position(probe) return made[#made] end
+  moves(position(probe), move)
+  for at, there in ipairs(made) do made[at] = ("%%d"):format(there.seen) .. " " end
+  return table.concat(made)
+end
+
+local expected = {}
+for probe = 0, PROBES - 1 do
+  local finished, text = pcall(interpret, probe)
+  expected[probe + 1] = finished and text or "error: " .. text
+end
+
+return {
+  name = "random", case = read.integer(), examples = { { input = "0" } },
+  answer = function() return table.concat(expected, "\n") end,
+  setup = function()
+    return {
+      state = { probe = field.range(0, PROBES - 1), seen = field.bits(64),
+        row = field.array(3, field.range(-3, 3)), members = field.set(0, 5) },
+      start = { probe = 0, seen = 0, row = position().row, members = { 1, 4 } },
+      goal = function() return false end,
+      moves = moves,
+    }
+  end,
+}
+]]
+
+--- The text of a puzzle with this many functions, each with this many sets of arguments.
+return function(seed, function_count, turns)
+  local state, names, functions = seed, 0, {}
+  local function random(low, high)
+    state = state * 6364136223846793005 + 1442695040888963407
+    return low + (state >> 33) % (high - low + 1)
+  end
+  local function fresh()
+    names = names + 1
+    return names
+  end
+  for place = 1, function_count do
+    local variables = {
+      { name = "a", sort = "integer" },
+      { name = "b", sort = "integer" },
+      { name = "x", sort = "number" },
+      { name = "held", sort = "any" },
+    }
+    local scope = { random = random, fresh = fresh, variables = variables }
+    -- Hooks that change what they captured are built otherwise, so only even seeds do.
+    functions[place] = FUNCTION:format(seed % 2 == 0 and "SCRATCH" or "{}", block(scope, 6, 2))
+  end
+  return PUZZLE:format(
+    table.concat(expressions.INTEGERS, ", "),
+    table.concat(expressions.FLOATS, ", "),
+    table.concat(functions),
+    turns
+  )
+end
