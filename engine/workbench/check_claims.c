@@ -69,6 +69,7 @@ pz_status test_prune(inspection *inspection, uint32_t state) {
   if (!pruned || cost < 0) return status;
   text_add_string(&inspection->message, "`prune` is true");
   add_contradiction(&inspection->message, cost, graph_is_goal(&inspection->graph, state));
+  text_add_string(&inspection->message, "; if the game forbids it, leave it out of `moves`");
   return PZ_OK;
 }
 

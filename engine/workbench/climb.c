@@ -106,7 +106,8 @@ static bool shares_graph(const problem *problem) {
 static pz_status map_case(ascent *ascent, effort *effort, uint32_t *start) {
   climber *climber = ascent->climber;
   graph *graph = &climber->hand->graph;
-  uint64_t most = shares_graph(effort->level->problem) ? climber->options->node_limit : ascent->room;
+  uint64_t most =
+      shares_graph(effort->level->problem) ? climber->options->node_limit : ascent->room;
   pz_status status = PZ_OK;
   bool is_kept = climber->mapped && climber->mapped->problem == effort->level->problem;
   if (is_kept) status = graph_add_start(graph, effort, start);
@@ -223,11 +224,12 @@ static size_t list_picks(ascent *ascent, const problem *problem, pick picks[MOST
   const graph *graph = &ascent->climber->hand->graph;
   int64_t least = ascent->climber->options->min_cost;
   uint64_t salt = next_random(&ascent->random);
+  bool takes_any = shares_graph(problem) || ascent->attempt->is_retry;
   size_t count = 0;
   for (uint32_t state = 0; state < graph_size(graph); state++) {
     int64_t cost = offered_cost(ascent, problem, state);
     if (cost < 0) continue;
-    pick pick = {shares_graph(problem) && cost > least ? least : cost, salt, state};
+    pick pick = {takes_any && cost > least ? least : cost, salt, state};
     if (count == MOST_PICKS && pick.rank < picks[count - 1].rank) continue;
     for (size_t i = 0; i < problem->layout.key_words; i++)
       pick.lot = blend(pick.lot, graph_state(graph, state)[i]);

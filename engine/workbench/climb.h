@@ -24,6 +24,7 @@ typedef struct climber {
 typedef struct attempt {
   uint64_t number; /* The level's. */
   uint64_t seed;
+  bool is_retry; /* The hardest position may be taken already, so any in the range will do. */
   const atomic_bool *abandoned; /* Ends the attempt early. */
   double deadline;              /* Ends it with PZ_ERROR_TIME; 0 for none. */
   text level;                   /* Empty if the attempt failed. */

@@ -126,10 +126,12 @@ static job *begin_job(workshop *shop, order *order) {
   if (!made) return NULL;
   if (!order->begun) order->deadline = deadline_after(shop->options.time_limit);
   made->attempt = (attempt){.number = order->number,
-                            .seed = blend(blend(shop->options.seed, order->number), order->begun++),
+                            .is_retry = order->begun > 0,
+                            .seed = blend(blend(shop->options.seed, order->number), order->begun),
                             .abandoned = &made->abandoned,
                             .deadline = order->deadline,
                             .level.memory = memory_of(shop)};
+  order->begun++;
   while (*last) last = &(*last)->next;
   return *last = made;
 }

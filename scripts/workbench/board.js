@@ -185,9 +185,10 @@ function outlineOf({ cells }) {
       `h${0.46 - w}${corner} -.16 -.16v${0.46 - h}${corner} .16 -.16z`)).join("");
 }
 
-function paintPiece(piece, { role, label }) {
+function paintPiece(piece, { role, label }, span) {
   const group = svg("g", { class: piece.cells.length > 1 ? "piece" : "piece single" });
   const isRound = role === "player" || role === "disc";
+  if (role === "player" && span > 50) svg("circle", { class: "halo", cx: 0.5, cy: 0.5, r: span / 40 }, group);
   if (isRound) svg("circle", { cx: 0.5, cy: 0.5, r: 0.37 }, group);
   if (isRound && !label) svg("circle", { class: "detail", cx: 0.5, cy: 0.5, r: 0.2 }, group);
   if (!isRound) svg("path", { d: outlineOf(piece) }, group);
@@ -225,8 +226,9 @@ class Board {
     this.handOver(pieces, (piece) => `${piece.look.kind}|${piece.x},${piece.y}`);
     this.handOver(pieces, (piece) => piece.look.kind);
     for (const gone of this.pieces) gone.element?.remove();
+    const span = Math.max(this.style.width, this.style.height);
     for (const piece of pieces) {
-      piece.element ??= this.picture.appendChild(paintPiece(piece, piece.look));
+      piece.element ??= this.picture.appendChild(paintPiece(piece, piece.look, span));
       piece.element.style.fill = piece.look.colour;
       piece.element.style.transform = `translate(${piece.x}px, ${piece.y}px)`;
     }

@@ -7,10 +7,12 @@ const IN_WORDS = new Intl.NumberFormat("en", { notation: "compact", compactDispl
 const replay = { level: null, board: null, mark: null, frame: 0, timer: null };
 
 const linesOf = (drawing) => drawing.replace(/\n$/, "").split("\n");
-const nameOf = (level) => `Case ${level.number}${level.title ? `: ${level.title}` : ""}`;
+const nameOf = (level) => `Case ${level.number}${level.title && level.title !== `${level.number}` ? `: ${level.title}` : ""}`;
 
 function formatCount(digits) {
-  return digits.length > 15 ? `${digits[0]}.${digits.slice(1, 3)} × 10^${digits.length - 1}` : withCommas(digits);
+  if (digits.length <= 15) return withCommas(digits);
+  const [leading, power] = Number(digits.slice(0, 15)).toExponential(2).split("e");
+  return `${leading} × 10^${Number(power) + digits.length - 15}`;
 }
 
 function formatChance(chance) {

@@ -42,6 +42,12 @@ local function setup(case)
       local function jug(i) return ("o"):rep(here.water[i]) .. ("."):rep(sizes[i] - here.water[i]) end
       return jug(1) .. "\n" .. jug(2)
     end,
+
+    -- Optional, for `engine generate`: the case that starts here, if the input can describe it.
+    write = function(here)
+      if here.water[1] + here.water[2] > 0 then return nil end
+      return ("%d %d %d"):format(sizes[1], sizes[2], wanted)
+    end,
   }
 end
 
@@ -52,6 +58,8 @@ return {
   case = read.case(read_case),
   setup = setup,
   legend = { o = "disc" }, -- Optional: how `engine report` paints the drawing's symbols.
+  -- Optional: a random case, which `engine generate` searches and varies.
+  propose = function(random) return ("%d %d %d"):format(random(20), random(20), random(20)) end,
   -- `engine check` runs these, and looks for mistakes in their positions.
   examples = {
     { input = "3 5 4", cost = 6 },

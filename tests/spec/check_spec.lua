@@ -175,7 +175,7 @@ describe("engine check", function()
     local run = support.run({ "check", "--seconds=0", path, "-" }, "1 5 9 @.jJ^")
     assert.equal(1, run.code)
     assert.matches(
-      "Mistake %(prune%): [^\n]*cost of 2\n  in case 1, after rr\n    %.%.@%.^\n",
+      "Mistake %(prune%): [^\n]*cost of 2;.*\n  in case 1, after rr\n    %.%.@%.^\n",
       run.stdout
     )
   end)

@@ -47,6 +47,18 @@ describe("engine generate", function()
     end
   end)
 
+  it("goes past the hardest position where every proposal leads to the same one", function()
+    local path =
+      workbench.edited("escape", "propose = function%(random%)", "%0 do return '1 6 9 @....^' end")
+    local levels, costs = support.solve { "generate", path, "--count=4", "--min-cost=2" }, {}
+    for index, level in ipairs(levels) do
+      costs[index] = level.cost
+    end
+    assert.equal(5, costs[1])
+    table.sort(costs)
+    assert.same({ 2, 3, 4, 5 }, costs)
+  end)
+
   it("gives up when the range has no more levels, and keeps those it found", function()
     local run =
       support.run "generate puzzles/eight.lua --count 3 --min-cost 31 --attempts 1 --threads 1"
