@@ -7,7 +7,9 @@ local lpeg, read = require "lpeg", require "puzzle.read"
 local CORNERS = { "URF", "UFL", "ULB", "UBR", "DFR", "DLF", "DRB", "DBL" }
 local AROUND = { U = "BRFL", R = "UBDF", F = "URDL", D = "FRBL", L = "UFDB", B = "ULDR" }
 local OPPOSITE = { U = "D", R = "L", F = "B", D = "U", L = "R", B = "F" }
-local QUARTERS = { [""] = 1, ["2"] = 2, ["2'"] = 2, ["'"] = 3, ["’"] = 3, ["′"] = 3 }
+local QUARTERS = { [""] = 1, ["2"] = 2, ["'"] = 3 }
+local PRIME = (lpeg.S "'`" + "’" + "‘" + "′" + "´") / "'"
+local TURNS = { "half", "quarter" }
 local PLACE, TWIST = {}, {} -- Of each corner, whichever of its stickers is written first.
 for place, corner in ipairs(CORNERS) do
   for twist = 0, 2 do
@@ -31,7 +33,7 @@ end
 local function read_scramble(input)
   local now = CORNERS
   for face in function() return input:accept(lpeg.S "URFDLB") end do
-    local quarters = QUARTERS[input:accept(lpeg.P "2'" + "2" + "'" + "’" + "′") or ""]
+    local quarters = QUARTERS[input:accept(lpeg.C "2" * PRIME ^ -1 + PRIME) or ""]
     now = list.map(now, function(corner) return turned(corner, face, quarters) end)
   end
   input:end_of_line "a turn such as R, U2 or F'"
@@ -51,7 +53,8 @@ local function read_scramble(input)
   return start
 end
 
-local TURNS = { "half", "quarter" }
+local COLOURS =
+  { U = "#f4f4f0", D = "#f5cf2e", F = "#22a55b", B = "#2f66d9", R = "#d93a3a", L = "#f58a1f" }
 local NET = "  UU\n  UU\nLLFFRRBB\nLLFFRRBB\n  DD\n  DD"
 local NET_PLACES = "3421" .. "32211443" .. "86655778" .. "6587" -- The corner of each sticker.
 
@@ -106,14 +109,7 @@ return {
   case = read.case(read_scramble),
   shared = true,
   setup = setup,
-  legend = {
-    U = "#f4f4f0",
-    D = "#f5cf2e",
-    F = "#22a55b",
-    B = "#2f66d9",
-    R = "#d93a3a",
-    L = "#f58a1f",
-  },
+  legend = COLOURS,
   answer = function(result) return table.concat(result.moves or { "unsolvable" }, " ") end,
   examples = { { input = "R U2 F'", answer = "F U2 R'" }, { input = "R L'", cost = 0 } },
 }

@@ -10,6 +10,17 @@ local function slide(here, there, cell)
 end
 
 ---@param here Position
+---@return integer # The rows and columns between the tiles and their homes.
+local function distance(here)
+  local sum = 0
+  for cell, tile in ipairs(here.tiles) do
+    local rows, columns = (cell - 1) // 3 - (tile - 1) // 3, (cell - 1) % 3 - (tile - 1) % 3
+    if tile ~= 0 then sum = sum + math.abs(rows) + math.abs(columns) end
+  end
+  return sum
+end
+
+---@param here Position
 ---@return string
 local function show(here) return grid.tabulate(3, 3, here.tiles, { [0] = "x" }) end
 
@@ -27,6 +38,7 @@ local function setup()
       if blank % 3 ~= 1 then slide(here, move "l", blank - 1) end
       if blank % 3 ~= 0 then slide(here, move "r", blank + 1) end
     end,
+    heuristic = distance,
     -- A move takes a tile past two others or none, so the inversions stay even or odd.
     unsolvable = function(here) return list.inversions(here.tiles, 0) % 2 == 1 end,
     reversible = true,

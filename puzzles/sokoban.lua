@@ -60,23 +60,23 @@ local function setup(rows, options)
     end,
     settle = not by_moves and forget_walk or nil,
     prune = function(here) -- Free the boxes that can move, one by one. Any others never will.
-      local free, freed = {}, true
+      local free = {}
       local function clear(cell) return floor[cell] and (free[cell] or not here.boxes[cell]) end
       local function slides(box, step)
         return clear(box - step) and clear(box + step) and (live[box - step] or live[box + step])
       end
-      while freed do
-        freed = false
+      repeat
+        local freed, astray = false, false
         for box in pairs(here.boxes) do
+          if not live[box] then return true end
           if not free[box] and (slides(box, 1) or slides(box, level.width)) then
             free[box], freed = true, true
           end
+          astray = astray or not (free[box] or is_target[box])
         end
-      end
-      for box in pairs(here.boxes) do
-        if not live[box] or not free[box] and not is_target[box] then return true end
-      end
-      return false
+        if not astray then return false end
+      until not freed
+      return true
     end,
     heuristic = function(here) return least_pushes(here.boxes, here.player) end,
     symmetries = list.map(

@@ -1,5 +1,7 @@
 /* puzzles/eight.lua in C. The nine tiles are nine nibbles of one word; the blank's cell is carried
  * in a second. */
+#include <stdlib.h>
+
 #include "puzzle_rules.h"
 
 enum { CELLS = 9, WORDS = 2 };
@@ -40,6 +42,19 @@ static size_t derive(pz_call *call, pz_word *states, size_t count) {
   return count;
 }
 
+static size_t heuristic(pz_call *call, const pz_word *states, size_t count, int64_t *answers) {
+  (void)call;
+  for (size_t i = 0; i < count; i++) {
+    int sum = 0;
+    for (int cell = 0; cell < CELLS; cell++) {
+      int home = (int)tile_at(states[i * WORDS], (unsigned)cell) - 1;
+      if (home >= 0) sum += abs(cell / 3 - home / 3) + abs(cell % 3 - home % 3);
+    }
+    answers[i] = sum;
+  }
+  return count;
+}
+
 static size_t unsolvable(pz_call *call, const pz_word *states, size_t count, int64_t *answers) {
   (void)call;
   for (size_t i = 0; i < count; i++) {
@@ -59,13 +74,14 @@ static const void *bind(pz_binding *binding, pz_hooks *hooks) {
                  *blank = binding->field(binding, "blank");
   if (!tiles || !blank || binding->words != WORDS) return NULL;
   if (tiles->offset != 0 || tiles->width != 4 || blank->offset != 64) return NULL;
-  *hooks = (pz_hooks){.moves = moves, .derive = derive, .unsolvable = unsolvable};
+  *hooks = (pz_hooks){
+      .moves = moves, .derive = derive, .heuristic = heuristic, .unsolvable = unsolvable};
   return tiles; /* The hooks need no data, but NULL would decline. */
 }
 
 PZ_EXPORT_RULES const pz_rules PZ_RULES_NAME = {
     .version = PZ_RULES_VERSION,
     .puzzle = "eight",
-    .fingerprint = "15d18447217f228f",
+    .fingerprint = "b4dba1be09cae966",
     .bind = bind,
 };

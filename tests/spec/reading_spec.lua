@@ -147,7 +147,7 @@ describe("spellings", function()
       "name,board\nSupercalifragilistic,BBCC.AA..AA.DEFGD..G,4,7",
       "Easy one BBCC.AA..AA.DEFGD..G",
     },
-    { "cube", "R U2 F'", "RU2F'", "R U2' F’" },
+    { "cube", "R U2 F'", "RU2F'", "R U2' F’", "R U2’ F`" },
     { "pegs", "oo.o\n", "   oo.o", "\too.o" },
     {
       "terrain",
