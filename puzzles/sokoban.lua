@@ -23,7 +23,8 @@ local function setup(rows, options)
     there.boxes[box], there.boxes[box + step], there.player = false, true, box
   end
   local function forget_walk(state) -- When walking is free, only the player's area matters.
-    state.player = level:first_in_reach(state.player, floor, state.boxes, room[1])
+    local first = level:first_in_reach(state.player, floor, state.boxes, room[1])
+    state.player = first
   end
   local function show(here)
     return level:draw(function(cell)
@@ -72,7 +73,7 @@ local function setup(rows, options)
           if not free[box] and (slides(box, 1) or slides(box, level.width)) then
             free[box], freed = true, true
           end
-          astray = astray or not (free[box] or is_target[box])
+          astray = astray or not free[box] and not is_target[box]
         end
         if not astray then return false end
       until not freed
