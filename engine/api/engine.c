@@ -74,6 +74,7 @@ pz_status pz_engine_new(const pz_engine_options *given, pz_engine **engine) {
   memory *memory = made->engine.memory = &commons->memory;
   made->engine.threads = options.threads;
   memory_init(memory, options.allocator, options.allocator_user, 0);
+  memory->huge_pages = options.huge_pages;
   mutex_init(&commons->lock);
   commons->options = options;
   bool has_cache = copy_text(memory, options.cache_directory, &commons->options.cache_directory);

@@ -8,12 +8,13 @@
 /* The header ends with the block's size, and keeps the block aligned for any type. */
 enum { HEADER = 16 };
 
-/* From this size, blocks are mapped: they grow without copying, and get huge pages. */
+/* From this size, blocks are mapped: they grow without copying, and can get huge pages. */
 static const size_t MAPPED_FROM = (size_t)1 << 20;
 
 void memory_init(memory *memory, pz_allocator *allocator, void *user, size_t limit) {
   memory->allocator = allocator;
   memory->user = user;
+  memory->huge_pages = false;
   atomic_init(&memory->used, 0);
   atomic_init(&memory->limit, limit ? limit : SIZE_MAX);
 }
@@ -74,7 +75,8 @@ static char *relocate(memory *memory, void *block, size_t size) {
     size_t held = footprint(memory, old_size);
     return mapped ? pages_resize(base, held, wanted) : memory_raw(memory, base, held, wanted);
   }
-  char *base = mapped ? pages_new(wanted) : memory_raw(memory, NULL, 0, wanted);
+  char *base =
+      mapped ? pages_new(wanted, memory->huge_pages) : memory_raw(memory, NULL, 0, wanted);
   if (base && block) {
     memcpy(base + HEADER, block, old_size < size ? old_size : size);
     release(memory, block);

@@ -9,6 +9,7 @@
 typedef struct memory {
   pz_allocator *allocator; /* NULL: the system's. */
   void *user;
+  bool huge_pages;
   atomic_size_t used;
   atomic_size_t limit; /* SIZE_MAX for none. */
 } memory;

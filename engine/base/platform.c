@@ -33,7 +33,7 @@ size_t pages_round(size_t size) {
   return (size + HUGE_PAGE - 1) & ~(HUGE_PAGE - 1);
 }
 
-void *pages_new(size_t size) {
+void *pages_new(size_t size, bool huge) {
   char *wide =
       mmap(NULL, size + HUGE_PAGE, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
   if (wide == MAP_FAILED) return NULL;
@@ -41,7 +41,9 @@ void *pages_new(size_t size) {
   if (before) munmap(wide, before);
   munmap(wide + before + size, HUGE_PAGE - before);
 #ifdef MADV_HUGEPAGE
-  madvise(wide + before, size, MADV_HUGEPAGE);
+  madvise(wide + before, size, huge ? MADV_HUGEPAGE : MADV_NOHUGEPAGE);
+#else
+  (void)huge;
 #endif
   return wide + before;
 }
@@ -53,8 +55,8 @@ void *pages_resize(void *pages, size_t old_size, size_t new_size) {
   }
 #ifdef MREMAP_FIXED
   if (mremap(pages, old_size, new_size, 0) != MAP_FAILED) return pages;
-  /* Huge pages move whole only to an aligned address. */
-  void *aligned = pages_new(new_size);
+  /* Huge pages move whole only to an aligned address. They bring their advice along. */
+  void *aligned = pages_new(new_size, false);
   if (aligned) {
     if (mremap(pages, old_size, new_size, MREMAP_MAYMOVE | MREMAP_FIXED, aligned) != MAP_FAILED)
       return aligned;

@@ -22,7 +22,7 @@ void sleep_seconds(double seconds);
 
 /* Zeroed memory in huge pages where the system has them. Sizes come from pages_round(). */
 size_t pages_round(size_t size);
-void *pages_new(size_t size);
+void *pages_new(size_t size, bool huge);
 void *pages_resize(void *pages, size_t old_size, size_t new_size);
 void pages_free(void *pages, size_t size);
 

@@ -173,6 +173,7 @@ static bool read_engine_options(command *command) {
   options->threads = threads ? (uint32_t)threads : usable_cores();
   if (!options->memory_limit) options->memory_limit = usable_memory(options->threads);
   options->script_time_limit = command->solve_options.time_limit;
+  options->huge_pages = true;
   options->cancel_scripts = false; /* The watchdog answers Ctrl-C, at no cost to Lua's speed. */
   options->notice = print_notice;
   return true;

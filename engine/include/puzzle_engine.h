@@ -98,6 +98,9 @@ typedef struct pz_engine_options {
   /* Whether pz_engine_cancel() reaches into a running script that has no time limit. The default,
    * true, slows interpreted Lua. */
   bool cancel_scripts;
+  /* Whether large tables ask the system for huge pages. Big searches get quicker, but one page can
+   * take 10 ms to arrive, which no step or cancellation can cut short. Default: false. */
+  bool huge_pages;
   /* Gets one-line remarks, such as why a hook is interpreted. NULL drops them. */
   void (*notice)(void *user, const char *message);
   void *notice_user;

@@ -11,6 +11,7 @@ static const member ENGINE_MEMBERS[] = {
     MEMBER(pz_engine_options, cache_directory, TEXT),
     MEMBER(pz_engine_options, compiler, TEXT),
     MEMBER(pz_engine_options, cancel_scripts, BOOLEAN),
+    MEMBER(pz_engine_options, huge_pages, BOOLEAN),
     MEMBER(pz_engine_options, notice, FUNCTION),
     END_OF(pz_engine_options),
 };
