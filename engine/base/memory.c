@@ -75,8 +75,7 @@ static char *relocate(memory *memory, void *block, size_t size) {
     size_t held = footprint(memory, old_size);
     return mapped ? pages_resize(base, held, wanted) : memory_raw(memory, base, held, wanted);
   }
-  char *base =
-      mapped ? pages_new(wanted, memory->huge_pages) : memory_raw(memory, NULL, 0, wanted);
+  char *base = mapped ? pages_new(wanted, memory->huge_pages) : memory_raw(memory, NULL, 0, wanted);
   if (base && block) {
     memcpy(base + HEADER, block, old_size < size ? old_size : size);
     release(memory, block);

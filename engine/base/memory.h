@@ -37,7 +37,7 @@ bool memory_grow(memory *memory, void *pointer, size_t count, size_t item_size);
 
 /* Makes `array`, a block or NULL, hold at least `count` items. New ones are not zeroed. */
 #define RESERVE(memory, array, count)                                                              \
-  ((count) <= memory_size(array) / sizeof *(array) ||                                              \
+  (((array) && (count) <= memory_size(array) / sizeof *(array)) ||                                 \
    memory_grow((memory), (void *)&(array), (count), sizeof *(array)))
 
 /* For a client that keeps sizes itself and pays in bulk, as Lua does: memory_raw() is the bare

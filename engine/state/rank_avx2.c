@@ -35,7 +35,7 @@ AVX2 KERNEL four rank_permutations(const rank_digit *digit, four elements, four 
     rank = _mm256_mul_epu32(rank, each(left)) + (_mm256_srlv_epi64(place, shift) & each(15));
     place = _mm256_sub_epi64(place, _mm256_sllv_epi64(each(0x1111111111111110), shift));
   }
-  *all_seen &= seen | each(~(UINT64_MAX >> (64 - 4 * digit->count)));
+  *all_seen &= seen | _mm256_sllv_epi64(each(UINT64_MAX), each(4ULL * digit->count));
   return rank;
 }
 

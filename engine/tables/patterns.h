@@ -23,9 +23,9 @@ pattern_needs patterns_needs(const problem *problem, int tier);
 /* Whether the tier is in memory, or, if `look`, could be loaded from the cache just now. */
 bool patterns_at_hand(job *job, int tier, bool look);
 
-/* Loads or builds the tier, within the job's time and memory. Building goes on at the next call,
- * even for another case. */
-halt patterns_provide(worker *worker, int tier, const pattern_set **set);
+/* Loads or builds tier `number`, within the job's time and memory. Building goes on at the next
+ * call, even for another case. */
+halt patterns_provide(worker *worker, int number, const pattern_set **set);
 double patterns_progress(const problem *problem);
 /* Lets others build what this problem has begun, and keeps the work. */
 void patterns_pause(problem *problem);
