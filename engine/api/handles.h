@@ -170,6 +170,9 @@ void puzzle_trim(pz_puzzle *puzzle);
  * each call into Lua has the engine's script_time_limit. They do not nest. */
 alarm_clock puzzle_begin_work(pz_puzzle *puzzle, double deadline);
 void puzzle_end_work(pz_puzzle *puzzle);
+/* The deadline for work that is to pause at `pause_at` (0 for never): a hook that does not return
+ * may overrun that by the engine's script_time_limit. */
+double puzzle_step_deadline(const pz_puzzle *puzzle, double deadline, double pause_at);
 
 /* ---- Cases and positions ---- */
 

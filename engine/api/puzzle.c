@@ -222,6 +222,12 @@ bool engine_make_room(pz_engine *engine) {
   return after > before && after - before >= WORTH_A_RETRY;
 }
 
+double puzzle_step_deadline(const pz_puzzle *puzzle, double deadline, double pause_at) {
+  double patience = puzzle->engine->commons->options.script_time_limit;
+  if (pause_at <= 0 || patience <= 0) return deadline;
+  return deadline > 0 && deadline < pause_at + patience ? deadline : pause_at + patience;
+}
+
 alarm_clock puzzle_begin_work(pz_puzzle *puzzle, double deadline) {
   runtime_begin_search(&puzzle->script.runtime, deadline);
   return (alarm_clock){deadline, &puzzle->engine->commons->cancellation.pending};

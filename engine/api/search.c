@@ -173,7 +173,8 @@ pz_status search_advance(pz_search *search, double seconds, pacer *pace, void *u
   double now = clock_seconds(), end = seconds > 0 ? now + seconds : 0;
   double limit = search->options.time_limit, left = fmax(limit - search->stats.seconds, 0);
   if (search->next_progress <= 0) search->next_progress = now + PROGRESS_INTERVAL;
-  const allowance whole = {.alarm = puzzle_begin_work(puzzle, limit > 0 ? now + left : 0),
+  double deadline = puzzle_step_deadline(puzzle, limit > 0 ? now + left : 0, end);
+  const allowance whole = {.alarm = puzzle_begin_work(puzzle, deadline),
                            .node_limit = search->options.node_limit,
                            .pause_at = end,
                            .threads = puzzle->engine->threads};

@@ -87,8 +87,10 @@ typedef struct pz_engine_options {
   size_t size;
   pz_allocator *allocator; /* NULL: the system's. */
   void *allocator_user;
-  size_t memory_limit;      /* Bytes, for searches and Lua on all threads; 0: no limit. */
-  double script_time_limit; /* Seconds for any one call into a script outside a search; 0: none. */
+  size_t memory_limit; /* Bytes, for searches and Lua on all threads; 0: no limit. */
+  /* Seconds for any one call into a script outside a search, and the most by which a hook may
+   * overrun the budget of pz_search_step(); 0: no limit. */
+  double script_time_limit;
   pz_rules_mode rules;
   uint32_t threads; /* The most that may work at once. The default, 1, starts none. */
   /* Where compiled rules and pattern databases are kept. The default, NULL, writes no file. */

@@ -287,7 +287,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
   pz_engine_options_init(&options, sizeof options);
   options.allocator = allocate;
   options.memory_limit = 32 << 20;
-  options.script_time_limit = 1;
+  options.script_time_limit = 10;
   require(!pz_engine_new(&options, &engine), "an engine", NULL);
   /* A first case and position, so that short inputs reach far. */
   case_slot *first = &puzzles[0].cases[0];

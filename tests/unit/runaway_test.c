@@ -68,7 +68,9 @@ static void a_hook_that_never_returns_is_a_time_limit_of_its_search(void **unuse
       "  return { state = { n = require('puzzle.field').boolean() }, start = { n = false },\n"
       "           goal = { n = true }, moves = function() while true do pcall(error) end end }\n"
       "end }";
-  fixture walk = open_case(NULL, WALK, "3");
+  pz_engine_options options = engine_defaults();
+  options.script_time_limit = 2;
+  fixture walk = open_case(&options, WALK, "3");
   pz_puzzle *stuck;
   pz_case *level;
   pz_search *search;
@@ -77,6 +79,9 @@ static void a_hook_that_never_returns_is_a_time_limit_of_its_search(void **unuse
   OK(pz_puzzle_load_text(walk.engine, "stuck.lua", STUCK, PZ_WHOLE_STRING, &stuck));
   OK(pz_case_from_text(stuck, "1", 1, &level));
   OK(pz_solve(level, NULL, &brief, &search));
+  assert_int_equal(pz_search_result(search)->limit, PZ_LIMIT_TIME);
+  OK(pz_search_new(level, NULL, NULL, &search));
+  while (pz_search_result(search)->outcome == PZ_RUNNING) OK(pz_search_step(search, 0.002));
   assert_int_equal(pz_search_result(search)->limit, PZ_LIMIT_TIME);
   OK(pz_solve(walk.level, NULL, NULL, &search));
   assert_int_equal(pz_search_result(search)->cost, 4);

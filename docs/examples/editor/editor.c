@@ -103,7 +103,7 @@ int main(int count, char **words) {
   pz_engine_options options;
   pz_engine_options_init(&options, sizeof options);
   options.memory_limit = 64 << 20;
-  options.script_time_limit = 1;
+  options.script_time_limit = 5;
   options.notice = print_notice;
 
   pz_engine *engine;
