@@ -78,6 +78,7 @@ static void print_text(const pz_check_report *report) {
 }
 
 static exit_code check(command *command) {
+  if (command->shards > 1) return complain(EXIT_USAGE, "--shard does not apply to check");
   pz_check_options options;
   pz_check_options_init(&options, sizeof options);
   options.solve = &command->solve_options;

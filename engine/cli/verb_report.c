@@ -45,6 +45,7 @@ static exit_code read_cases(command *command, pz_case **levels, size_t *count) {
 }
 
 static exit_code report(command *command) {
+  if (command->shards > 1) return complain(EXIT_USAGE, "--shard does not apply to report");
   pz_case *levels[MOST_CASES];
   size_t count = 0;
   pz_report_options options;

@@ -111,7 +111,7 @@ typedef struct pz_check_report {
 typedef struct pz_check_options {
   size_t size;
   const pz_solve_options *solve; /* For running the examples. May be NULL. */
-  double seconds;                /* About how long to hunt for mistakes. Default: 2. */
+  double seconds;                /* About how long to hunt; 0: the least. Default: 2. */
   uint64_t seed;                 /* Of the random walks and proposals. Default: 1. */
   /* As in pz_batch_options, around the work on each example and case. May be NULL. */
   void (*watch)(void *user, uint64_t case_number, bool working);
@@ -168,7 +168,9 @@ typedef struct pz_generate_options {
   uint32_t attempts;          /* Fresh starts that a level gets. Default: 20. */
   uint64_t node_limit;        /* The most states to search in one case. Default: 200,000. */
   double time_limit;          /* Seconds for each level; 0: no limit. */
-  uint32_t shard, shards;     /* Make only levels shard, shard + shards, ... Both 1 by default. */
+  /* Make only levels shard, shard + shards, ... Both 1 by default. Levels are distinct within a
+   * shard, but may repeat another's. */
+  uint32_t shard, shards;
   /* As in pz_batch_options, around the work on each proposal. May be NULL. */
   void (*watch)(void *user, uint64_t level_number, bool working);
   /* Gets each level in order, one call at a time, on any of the engine's threads. Returning false
@@ -188,7 +190,7 @@ PZ_API pz_status pz_generate(pz_puzzle *puzzle, const pz_generate_options *optio
 
 typedef struct pz_report_options {
   size_t size;
-  /* For each search and each analysis. Without a node limit, an analysis ends at 500,000 states. */
+  /* For each search and each analysis. Without a node limit, a graph ends at 500,000 states. */
   const pz_solve_options *solve;
   uint64_t within; /* As in pz_analyze_options. */
   /* As in pz_batch_options, around each search and each analysis. May be NULL. */

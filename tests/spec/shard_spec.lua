@@ -34,4 +34,12 @@ describe("--shard", function()
       assert.same({}, without_stats(support.run("--json --shard 12/12 " .. arguments)))
     end)
   end
+
+  it("is refused by the verbs that would ignore it", function()
+    for _, verb in ipairs { "check", "play", "report" } do
+      local run = support.run { verb, "--shard=1/2", "puzzles/stones.lua", input }
+      assert.same({ 2, "" }, { run.code, run.stdout })
+      assert.matches("--shard does not apply to " .. verb, run.stderr, 1, true)
+    end
+  end)
 end)
