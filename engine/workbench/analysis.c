@@ -14,9 +14,10 @@ void pz_analyze_options_init(pz_analyze_options *options, size_t size) {
 pz_status take_analyze_options(pz_engine *engine, const pz_analyze_options *given,
                                survey_options *options) {
   pz_analyze_options taken = {.size = sizeof taken};
-  if (!options_take(&taken, sizeof taken, given)) return engine_refuse_options(engine);
+  bool is_valid = options_take(&taken, sizeof taken, given);
   *options = (survey_options){.within = taken.within};
-  return solve_options_take(engine, taken.solve, &options->solve);
+  return is_valid ? solve_options_take(engine, taken.solve, &options->solve)
+                  : engine_refuse_options(engine);
 }
 
 void survey_free(survey *survey) {

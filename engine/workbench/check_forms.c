@@ -25,10 +25,10 @@ static uint64_t mark_of(const layout *layout, const pz_word *state, int64_t cost
 }
 
 static pz_status open_marks(inspection *inspection, size_t which, size_t count, marks *marks) {
-  if (!RESERVE(inspection->graph.memory, inspection->marks[which], count + 1))
-    return fail_for_memory(inspection->effort.fault);
-  *marks = (struct marks){inspection->marks[which], count};
-  return PZ_OK;
+  bool fits = RESERVE(inspection->graph.memory, inspection->marks[which], count + 1);
+  uint64_t *list = fits ? inspection->marks[which] : NULL;
+  *marks = (struct marks){list, list ? count : 0};
+  return list ? PZ_OK : fail_for_memory(inspection->effort.fault);
 }
 
 static pz_status mark_moves(inspection *inspection, runner *runner, const pz_word *state,
@@ -37,7 +37,7 @@ static pz_status mark_moves(inspection *inspection, runner *runner, const pz_wor
   const pz_successors *next = &runner->next;
   pz_status status = runner_expand(runner, state, 1, 0, 0);
   if (!status) status = open_marks(inspection, which, next->count, marks);
-  for (size_t i = 0; !status && i < next->count; i++)
+  for (size_t i = 0; !status && i < marks->count; i++)
     marks->list[i] =
         mark_of(layout, next->states + i * layout->words, next->costs ? next->costs[i] : 1);
   return status;

@@ -266,7 +266,8 @@ static pz_status try_proposal(ascent *ascent) {
   text *out = &ascent->attempt->level;
   text_clear(out);
   pz_status status = propose(ascent, &level);
-  if (!status) status = search(ascent, level, &is_mapped, &ascent->height);
+  if (!level) return status;
+  status = search(ascent, level, &is_mapped, &ascent->height);
   if (!status && is_mapped)
     status = write_pick(ascent, level, &ascent->height);
   else if (!status && ascent->height >= 0)
@@ -283,7 +284,8 @@ static pz_status prove(ascent *ascent) {
   bool is_mapped = false;
   pz_status status =
       read_own(ascent->climber->hand->puzzle, "write", &ascent->attempt->level, &level);
-  if (!status) status = search(ascent, level, &is_mapped, &ascent->height);
+  if (!level) return status;
+  status = search(ascent, level, &is_mapped, &ascent->height);
   release(ascent->climber, level, is_mapped);
   return status;
 }

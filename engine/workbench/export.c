@@ -87,7 +87,7 @@ pz_status pz_list_solutions(pz_case *level,
   if (!visit) return engine_refuse_null(engine_of(level), __func__);
   listing listing = {0};
   pz_status status = find_graph(level, &listing.graph);
-  if (status || memo_of(level)->survey->figures.cost < 0) return status;
+  if (status || !listing.graph || memo_of(level)->survey->figures.cost < 0) return status;
   /* Each solution is an effort of its own, so that `visit` may use the engine. */
   for (bool first = true, more = true; more; first = false) {
     effort effort;
@@ -118,10 +118,10 @@ typedef struct drafting {
 
 static pz_status mark_solutions(drafting *drafting) {
   const graph *graph = drafting->graph;
-  uint32_t *queue = NULL, queued = 0;
   drafting->on_solution = memory_new(graph->memory, graph_size(graph) * sizeof(bool));
-  if (!drafting->on_solution || !RESERVE(graph->memory, queue, graph_size(graph)))
-    return fail_for_memory(drafting->effort->fault);
+  if (!drafting->on_solution) return fail_for_memory(drafting->effort->fault);
+  uint32_t *queue = memory_new(graph->memory, graph_size(graph) * sizeof *queue), queued = 0;
+  if (!queue) return fail_for_memory(drafting->effort->fault);
   drafting->on_solution[0] = memo_of(drafting->effort->level)->survey->figures.cost >= 0;
   if (drafting->on_solution[0]) queue[queued++] = 0;
   for (uint32_t taken = 0; taken < queued; taken++) {
@@ -190,7 +190,7 @@ pz_status pz_write_graph(pz_case *level, pz_writer *write, void *user) {
   drafting drafting = {
       .effort = &effort, .output = {{.memory = memory}, write, user}, .label.memory = memory};
   pz_status status = find_graph(level, &drafting.graph);
-  if (status) return status;
+  if (status || !drafting.graph) return status;
   effort_begin(&effort, level, NULL, 0);
   text *out = &drafting.output.text;
   text_format(out, "digraph case_%" PRIu64 " {\n", level->number);

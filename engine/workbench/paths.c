@@ -87,8 +87,9 @@ pz_status count_paths(const graph *graph, effort *effort, path_count *count) {
   memory *memory = graph->memory;
   counting counting = {graph, effort, count, .pool = {.memory = memory}};
   counting.junctions = memory_new(memory, graph_size(graph) * sizeof *counting.junctions);
+  counting.order = memory_new(memory, graph_size(graph) * sizeof *counting.order);
   pz_status status;
-  if (!counting.junctions || !RESERVE(memory, counting.order, graph_size(graph))) {
+  if (!counting.junctions || !counting.order) {
     status = fail_for_memory(effort->fault);
   } else {
     status = find_junctions(&counting);

@@ -39,8 +39,8 @@ local function setup(case)
 
     -- Optional: a drawing, for `engine play` and `engine report`.
     show = function(here)
-      local function jug(i) return ("o"):rep(here.water[i]) .. ("."):rep(sizes[i] - here.water[i]) end
-      return jug(1) .. "\n" .. jug(2)
+      local function jug(held, size) return ("o"):rep(held) .. ("."):rep(size - held) end
+      return jug(here.water[1], sizes[1]) .. "\n" .. jug(here.water[2], sizes[2])
     end,
 
     -- Optional, for `engine generate`: the case that starts here, if the input can describe it.

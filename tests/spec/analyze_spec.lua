@@ -1,4 +1,4 @@
-local support, workbench = require "support", require "support.workbench"
+local support = require "support"
 
 -- A case is a graph: "STATES GOALS EDGES", the goals, and "FROM TO COST" for each edge.
 local GRAPHS = [[

@@ -86,7 +86,13 @@ describe("engine play", function()
 
     local function failing(statement, ...)
       local hook = "%0 if here.cell ~= start then " .. statement .. " end"
-      local puzzle = workbench.edited("escape", "local function show%(here%)", hook)
+      local puzzle = workbench.edited(
+        "escape",
+        "^",
+        "local lpeg = require 'lpeg' ",
+        "local function show%(here%)",
+        hook
+      )
       return play(puzzle, "1 3 9 @.^", { RIGHT }, ...)
     end
 
@@ -96,12 +102,10 @@ describe("engine play", function()
       assert.matches("1049l.*escape.lua:%d+: no paint", game.output)
     end)
 
-    it(
-      "when a script is stuck past the time limit",
-      function()
-        assert_restored(failing("('a'):rep(99):find(('a*'):rep(30) .. 'b')", "--time-limit=1"), 3)
-      end
-    )
+    it("when a script is stuck past the time limit", function()
+      local stuck = [[lpeg.match({ "a" * lpeg.V(1) * "b" + "a" * lpeg.V(1) + "" }, ("a"):rep(60))]]
+      assert_restored(failing(stuck, "--time-limit=1"), 3)
+    end)
   end)
 
   it("takes keys from a pipe, and then sends no control sequences", function()

@@ -13,10 +13,12 @@ import subprocess
 import sys
 import tempfile
 
-FLAGS = """--headless --no-sandbox --disable-gpu --disable-dev-shm-usage --no-first-run
+FLAGS = """--headless --disable-gpu --disable-dev-shm-usage --no-first-run
     --disable-background-networking --disable-component-update --hide-scrollbars
     --force-prefers-reduced-motion --remote-debugging-pipe""".split()
-NO_NAMES = "--host-resolver-rules=MAP * ~NOTFOUND"
+FLAGS.append("--host-resolver-rules=MAP * ~NOTFOUND")
+if os.geteuid() == 0:
+    FLAGS.append("--no-sandbox")  # Chromium has no sandbox for root, and must be told so.
 
 
 class Browser:
@@ -25,7 +27,7 @@ class Browser:
     def __init__(self, profile):
         line = 'exec chromium "$@" 3<&0 4>&1 </dev/null >/dev/null 2>&1'
         self.process = subprocess.Popen(
-            ["sh", "-c", line, "sh", *FLAGS, NO_NAMES, "--user-data-dir=" + profile],
+            ["sh", "-c", line, "sh", *FLAGS, "--user-data-dir=" + profile],
             stdin=subprocess.PIPE, stdout=subprocess.PIPE, bufsize=0)
         self.unread, self.calls, self.session, self.loaded = b"", 0, {}, False
         self.seen = {"answers": [], "requests": [], "errors": []}
