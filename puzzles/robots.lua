@@ -45,7 +45,7 @@ local function setup(case)
       local dead_ends = open & ~(west & east | north & south | (west | east) & (north | south) | 2)
       if dead_ends & dead_ends - 1 ~= 0 then return end
       if dead_ends ~= 0 then choices = choices & dead_ends end
-      -- A cell would split the open ones in two if it is a corridor, or the only way round a corner.
+      -- A cell would split the open ones if it is a corridor, or the only way round a corner.
       local north_west, north_east = sides(north)
       local south_west, south_east = sides(south)
       local splits = west & east & ~(north | south) | north & south & ~(west | east)

@@ -84,6 +84,7 @@ local function setup(route)
   }
 end
 
+local BLUE = "#9cc3f0"
 local ROOM = { map = "type octile\nheight 2\nwidth 4\nmap\n..T.\n..TW" }
 
 ---@type Puzzle
@@ -96,7 +97,7 @@ return {
   answer = function(result)
     return result.solved and ("%.6f"):format(result.cost / STRAIGHT) or "unsolvable"
   end,
-  legend = grid.legend { wall = "@OT", floor = "GSW", ["#9cc3f0"] = "W", player = "*", target = "^" },
+  legend = grid.legend { wall = "@OT", floor = "GSW", [BLUE] = "W", player = "*", target = "^" },
   examples = {
     { input = "0 room.map 4 2 0 0 1 1 1.41421356", options = ROOM, answer = "1.414214" },
     { input = "0 room.map 4 2 0 0 3 0 0", options = ROOM, unsolvable = true },

@@ -38,17 +38,11 @@ local complain
 ---@type fun(what: string, key: any, names: string[]): string
 local unknown
 
----@class Option
+---@class DeclaredOption: Option
 ---@field name string
----@field about string
 ---@field type "integer"|"float"|"boolean"|"string"
----@field default any
 ---@field default_text? string
 ---@field accepts string
----@field min? number
----@field max? number
----@field choices? any[]
----@field required? boolean
 
 ---@param map table
 ---@return any[]
@@ -85,7 +79,7 @@ local function checked(given, shape, what, parent)
   return copy
 end
 
----@param option Option
+---@param option DeclaredOption
 ---@return string
 local function describe(option)
   if option.choices then
@@ -101,7 +95,7 @@ local function describe(option)
   return words[option.type]
 end
 
----@param option Option
+---@param option DeclaredOption
 ---@param value any
 ---@return boolean
 local function accepts(option, value)
@@ -115,7 +109,7 @@ local function accepts(option, value)
     and not (option.min and value < option.min or option.max and value > option.max)
 end
 
----@param option Option
+---@param option DeclaredOption
 ---@param text string
 ---@return any value
 ---@return string? refusal
@@ -134,7 +128,7 @@ end
 
 ---@param name any
 ---@param given any
----@return Option
+---@return DeclaredOption
 local function declare(name, given)
   if type(name) ~= "string" then complain("`options` must give each option by name", "options") end
   local option = checked(given, OPTION, ("option `%s`"):format(name), name)
@@ -154,7 +148,7 @@ local function declare(name, given)
   return option
 end
 
----@param options Option[]
+---@param options DeclaredOption[]
 ---@param name any
 ---@param text? string
 ---@return any value
@@ -173,7 +167,7 @@ end
 
 ---The example, with all but its cost as text.
 ---@param given any
----@param options Option[]
+---@param options DeclaredOption[]
 ---@return table
 local function read_example(given, options)
   local example = checked(given, EXAMPLE, "an example", "examples")
@@ -195,7 +189,7 @@ local function read_example(given, options)
 end
 
 ---@param definition table
----@param options Option[]
+---@param options DeclaredOption[]
 local function add_settings(definition, options)
   local set = {}
 

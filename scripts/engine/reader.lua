@@ -56,8 +56,9 @@ local function find_mistake(pattern, text)
     return matched and after and after > #before + 1
   end
   local previous = "1"
-  for first, word, after in text:gmatch "()(%S+)()" do
-    ---@cast first integer
+  for begin, word in text:gmatch "()(%S+)" do
+    local first = math.tointeger(begin) or 1
+    local after = first + #word
     for at = first, after - 1 do
       local before, rest = text:sub(1, at - 1), text:sub(at + 1)
       for _, symbol in ipairs { "1", "a", "A", before:sub(-1), rest:sub(1, 1) } do

@@ -28,7 +28,7 @@ end
 ---@param root any
 ---@param neighbours Neighbours
 ---@return table<any, integer> order
----@return table<any, integer[]> ends For each node: the first and last numbers of each such subtree.
+---@return table<any, integer[]> ends By node: the first and last numbers of each such subtree.
 local function find_branches(root, neighbours)
   local order, lowest, waiting, ends, path, count = {}, {}, {}, {}, {}, 0
   local function enter(node)
@@ -57,8 +57,8 @@ local function find_branches(root, neighbours)
   return order, ends
 end
 
----Taking a node out of a graph of two-way steps may leave several parts. Returns `part(taken, node)`,
----which numbers them from 0 and says in which a node lies. Hooks may call that.
+---Taking a node out of a graph of two-way steps may leave several parts. This returns
+---`part(taken, node)`, which numbers them from 0 and says in which a node lies. Hooks may call it.
 ---@param root any A node from which all others are in reach.
 ---@param neighbours Neighbours
 ---@return fun(taken: any, node: any): integer

@@ -28,18 +28,23 @@ end
 function matching.cheapest(pieces, costs, targets)
   local owner, price, distance, before, reached = {}, {}, {}, {}, {}
   local paid, total = {}, 0 -- What each target's owner pays for it.
+  -- If every target will be taken, any prices give the same matching. Those that make each target
+  -- free to its nearest piece keep the chains short.
+  local first_price = #pieces == targets and -NEVER // 4 or 0
   for target = 1, targets do
-    owner[target], price[target], paid[target] = false, 0, 0
+    owner[target], price[target], paid[target] = false, first_price, 0
   end
-  for index, piece in ipairs(pieces) do
-    local own = costs[piece]
-    if not own then return math.huge end
-    -- When every target will be taken, any prices give the same matching. These make the targets
-    -- look alike, which keeps the chains short.
-    for target = 1, index == 1 and #pieces == targets and targets or 0 do
-      price[target] = own[target] < NEVER and -own[target] or 0
-      total = total - price[target]
+  for _, piece in ipairs(pieces) do
+    local row = costs[piece]
+    if not row then return math.huge end
+    for target = 1, targets do
+      price[target] = math.max(price[target], -row[target])
     end
+  end
+  for target = 1, targets do
+    total = total - price[target]
+  end
+  for _, piece in ipairs(pieces) do
     for target = 1, targets do
       distance[target], before[target], reached[target] = NEVER, 0, false
     end

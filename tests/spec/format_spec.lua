@@ -41,7 +41,10 @@ local function source(rules, puzzle)
 end
 
 local function run(text, input, flags)
-  return support.run({ "--rules", "lua", flags or {}, support.file("test.lua", text) }, input or "1")
+  return support.run(
+    { "--rules", "lua", flags or {}, support.file("test.lua", text) },
+    input or "1"
+  )
 end
 
 local function output(text, input, flags)
@@ -102,8 +105,16 @@ describe("a mistake in the rules", function()
     { "state", "{ n = 3 }", "`n` must be a field, such as field.range(1, 9), not 3" },
     { "state", "{ n = field.range(3, 0) }", "field.range: max must be at least 3, not 0" },
     { "state", "{ n = field.bits(65) }", "field.bits: the width must be at most 64, not 65" },
-    { "state", "{ n = field.carried(field.boolean()) }", "`n` is carried, so the rules need `derive`" },
-    { "state", "{ n = field.array(5000, field.bits(64)) }", "a state may take at most 32768 bytes" },
+    {
+      "state",
+      "{ n = field.carried(field.boolean()) }",
+      "`n` is carried, so the rules need `derive`",
+    },
+    {
+      "state",
+      "{ n = field.array(5000, field.bits(64)) }",
+      "a state may take at most 32768 bytes",
+    },
     {
       "state",
       "{ n = { kind = 'range', element = 'range', count = 0, first = 1, min = 0, max = 1 } }",
@@ -123,7 +134,11 @@ describe("a mistake in the rules", function()
     { "moves", hook "move('a', 1.5)", "a move's cost must be an integer, not 1.5" },
     { "moves", hook "move('a', 2)", "a move costs 2, so the rules need `weighted = true`" },
     { "moves", hook "local a = move() move() a.n = 1", "this position is no longer valid" },
-    { "moves", hook "kept = kept or here move().n = kept.n + 1", "this position is no longer valid" },
+    {
+      "moves",
+      hook "kept = kept or here move().n = kept.n + 1",
+      "this position is no longer valid",
+    },
     { "moves", hook "error { 'odd' }", "the script raised a table" },
     { "spell", "function() end", "`spell` must return text, not nil" },
     { "symmetries", "{ { m = {} } }", "symmetry 1: unknown field `m`; did you mean `n`?" },
@@ -131,7 +146,11 @@ describe("a mistake in the rules", function()
     { "symmetries", "{ { n = { 2, 1 } } }", "symmetry 1, `n`: expected { values = ... }" },
     { "symmetries", "{ { n = { value = {} } } }", "unknown key `value`; did you mean `values`?" },
     { "symmetries", "{ {}, { n = { values = { 2 } } } }", "symmetry 2, `n`: two things become 2" },
-    { "symmetries", "{ { n = { values = { 9 } } } }", "symmetry 1, `n`: 1 becomes 9, which is out" },
+    {
+      "symmetries",
+      "{ { n = { values = { 9 } } } }",
+      "symmetry 1, `n`: 1 becomes 9, which is out",
+    },
     { "symmetries", "{ { n = { places = {} } } }", "symmetry 1, `n`: only an array has `places`" },
     { "pieces", "{ field = 'n' }", "in `pieces`: `field` must be a permutation or an array" },
   }
@@ -140,13 +159,21 @@ describe("a mistake in the rules", function()
     it(key .. " = " .. value, function() refused(source { [key] = value }, key, message) end)
   end
 
-  it("is placed at `setup` if it has no line of its own", function()
-    refused(source { moves = false }, "local function setup", "the rules need `moves`")
-  end)
+  it(
+    "is placed at `setup` if it has no line of its own",
+    function() refused(source { moves = false }, "local function setup", "the rules need `moves`") end
+  )
 
-  it("includes a fixed start for cases that share rules", function()
-    refused(source(nil, { shared = "true" }), "start", "the puzzle is `shared`, so `start` must be")
-  end)
+  it(
+    "includes a fixed start for cases that share rules",
+    function()
+      refused(
+        source(nil, { shared = "true" }),
+        "start",
+        "the puzzle is `shared`, so `start` must be"
+      )
+    end
+  )
 
   it("includes a `move` that was kept", function()
     local rules = { moves = hook "kept = move move().n = 1", prune = hook "kept()" }
@@ -248,7 +275,8 @@ describe("options", function()
 
   it("have the types of their defaults", function()
     assert.matches("4\t1.0\ttrue\ta\tnil", run(text).stderr)
-    local flags = { "--set=size=8", "--set=scale=2", "--set=wrap=false", "--set=metric=b", "--set=map=7" }
+    local flags =
+      { "--set=size=8", "--set=scale=2", "--set=wrap=false", "--set=metric=b", "--set=map=7" }
     assert.matches("8\t2.0\tfalse\tb\t7", run(text, "1", flags).stderr)
   end)
 
@@ -268,7 +296,8 @@ describe("options", function()
   end
 
   it("can be required", function()
-    local result = run(source(nil, { options = "{ map = { required = true, about = 'The map' } }" }))
+    local result =
+      run(source(nil, { options = "{ map = { required = true, about = 'The map' } }" }))
     assert.matches("option `map` must be set: The map", result.stderr, 1, true)
     assert.equal(2, result.code)
   end)
@@ -277,7 +306,8 @@ end)
 describe("cases", function()
   it("with the same `shared` key have one setup", function()
     local rules = { start = "print('setup', case) or function(case) return { n = case % 4 } end" }
-    local result = run(source(rules, { shared = "function(case) return case // 4 end" }), "0 5 2 7 3")
+    local result =
+      run(source(rules, { shared = "function(case) return case // 4 end" }), "0 5 2 7 3")
     assert.equal("+++\n++\n+\n\n\n", result.stdout)
     assert.equal(2, select(2, result.stderr:gsub("setup", "")))
   end)

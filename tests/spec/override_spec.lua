@@ -58,8 +58,9 @@ describe("an override", function()
   local function build(fingerprint, version)
     local source = support.file("hop.c", OVERRIDE)
     local line = [[%s -shared -fPIC -Iengine/include -DFINGERPRINT='"%s"' -DVERSION=%s -o %s.so %s]]
-    local built =
-      support.shell(line:format(support.cc, fingerprint, version or "PZ_RULES_VERSION", source, source))
+    local built = support.shell(
+      line:format(support.cc, fingerprint, version or "PZ_RULES_VERSION", source, source)
+    )
     assert.equal(0, built.code, built.stderr)
     return source .. ".so"
   end
@@ -87,7 +88,8 @@ describe("an override", function()
   end)
 
   it("outlasts changes to comments, layout and line ends", function()
-    local edited = "\u{FEFF}--[==[ A ]] note. ]==]" .. PUZZLE:gsub("\n", " -- A remark.\r\n\t"):gsub(" = ", "=")
+    local edited = "\u{FEFF}--[==[ A ]] note. ]==]"
+      .. PUZZLE:gsub("\n", " -- A remark.\r\n\t"):gsub(" = ", "=")
     support.write(folder .. "/hop.lua", edited)
     assert.equal("C C lua\n", run(object, "5", { "--rules", "c" }).stdout)
   end)
