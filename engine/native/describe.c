@@ -68,7 +68,10 @@ static void push_value(lua_State *compiler, int index) {
   case LUA_TBOOLEAN: lua_pushboolean(compiler, lua_toboolean(lua, index)); return;
   case LUA_TSTRING: lua_pushliteral(compiler, ""); return;
   case LUA_TNUMBER:
-    lua_isinteger(lua, index) ? lua_pushinteger(compiler, 0) : lua_pushnumber(compiler, 0);
+    if (lua_isinteger(lua, index))
+      lua_pushinteger(compiler, lua_tointeger(lua, index));
+    else
+      lua_pushnumber(compiler, 0);
     return;
   case LUA_TTABLE: kind = "table"; break;
   case LUA_TFUNCTION:

@@ -18,6 +18,8 @@ static void name_library(lua_State *lua, int names, const char *library) {
   if (lua_getfield(lua, -1, library) == LUA_TTABLE) {
     for (lua_pushnil(lua); lua_next(lua, top + 2); lua_settop(lua, top + 3)) {
       if (!lua_iscfunction(lua, -1) || lua_type(lua, -2) != LUA_TSTRING) continue;
+      /* An old name for math.atan. Which of the two came last would differ from run to run. */
+      if (strcmp(lua_tostring(lua, -2), "atan2") == 0) continue;
       bool is_global = strcmp(library, LUA_GNAME) == 0;
       lua_pushfstring(lua, "%s%s%s", is_global ? "" : library, is_global ? "" : ".",
                       lua_tostring(lua, -2));

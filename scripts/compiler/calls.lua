@@ -20,6 +20,8 @@ local Walk = require "compiler.walk"
 ---@field varies boolean? Whether the number of results does.
 ---@field recursive boolean?
 ---@field use compiler.Use That of its results.
+---@field body string? For the way into a hook: its C.
+---@field loops boolean? Likewise: whether it has a loop.
 ---@field active boolean? Whether it is being translated.
 
 ---A function in the C file.
@@ -169,12 +171,16 @@ local function translate(program, instance)
   local text = instance.recursive and instance or table.concat(parameters, ",") .. body
   local written = program.by_text[text]
   if not written then
-    written = { parameters = parameters, body = body, uses = 0, recursive = instance.recursive }
-    written.name =
-      program:name(instance.recursive and instance or written, prototype.title or "", "f")
-    written.place = prototype.chunk.name:match "[^/]*$"
-      .. ":"
-      .. sources.line(prototype.chunk, prototype.at)
+    written = {
+      name = program:name(instance.recursive and instance or {}, prototype.title or "", "f"),
+      place = prototype.chunk.name:match "[^/]*$"
+        .. ":"
+        .. sources.line(prototype.chunk, prototype.at),
+      parameters = parameters,
+      body = body,
+      uses = 0,
+      recursive = instance.recursive,
+    }
     program.by_text[text] = written
     table.insert(program.functions, written)
   end

@@ -11,23 +11,23 @@ local METATABLE = "\0metatable"
 local ALWAYS_FORBIDDEN = { __gc = true, __metatable = true, __mode = true }
 local EVENTS = { "__eq", "__gc", "__len", "__metatable", "__mode", "__newindex", "__pairs" }
 
-function Walk.BUILTINS.setmetatable(self, _, object, metatable)
-  object, metatable = self:narrow(object, "table"), self:narrow(metatable, "table")
-  if not self.reachable then return Walk.NEVER end
-  local shape, class = self:shape(object), self:shape(metatable)
+function Walk.BUILTINS.setmetatable(walk, _, object, metatable)
+  object, metatable = walk:narrow(object, "table"), walk:narrow(metatable, "table")
+  if not walk.reachable then return Walk.NEVER end
+  local shape, class = walk:shape(object), walk:shape(metatable)
   if not shape.made or class.dynamic and Walk.changes(class) then
-    return self:refuse("it changes a metatable, or a captured table's", "do that in `setup`")
+    return walk:refuse("it changes a metatable, or a captured table's", "do that in `setup`")
   end
   for _, event in ipairs(EVENTS) do
     local matters = ALWAYS_FORBIDDEN[event] or shape.forbidden[event]
-    if matters and #types.without(self:field(metatable, event).type, "nil") > 0 then
-      self:refuse("it gives a table the metamethod " .. event, "call the function directly")
+    if matters and #types.without(walk:field(metatable, event).type, "nil") > 0 then
+      walk:refuse("it gives a table the metamethod " .. event, "call the function directly")
     end
   end
   types.learn(shape, "classed")
-  self:check("is_new(c->heap, %s)", object.code)
-  self:note "other"
-  self:put_field(object, METATABLE, metatable)
+  walk:check("is_new(c->heap, %s)", object.code)
+  walk:note "other"
+  walk:put_field(object, METATABLE, metatable)
   return object
 end
 

@@ -26,7 +26,7 @@ end
 
 ---@param request compiler.Request
 ---@param refusal compiler.Refusal
----@return string # The hook, a tab, the hash of a file, and the message that follows the file's name.
+---@return string # The hook, a tab, the hash of a file, and what follows the file's name.
 local function explain(request, refusal)
   local hook = assert(definition(request, refusal.hook))
   local chunk = hook.kind == "function" and sources.chunk(hook.chunk)
@@ -44,7 +44,7 @@ return function(request)
     table.insert(definition(request, hook) and hooks or others, hook)
   end
   while true do
-    local program = infer.program(request.samples, hooks, request.loose)
+    local program = infer.program(request, hooks)
     local refusal = program.refusal or effects.check(program, others)
     if not refusal then
       -- What was checked holds only for setups that have these same functions.

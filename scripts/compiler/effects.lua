@@ -7,7 +7,7 @@ local types = require "compiler.types"
 
 local effects = {}
 
----@alias compiler.Objects table<table, boolean> Captured ones, and tables and functions in the code.
+---@alias compiler.Objects table<table, boolean> Captured ones, and the code's tables and functions.
 
 ---Where an object is touched.
 ---@class compiler.Touch
@@ -20,7 +20,7 @@ local effects = {}
 ---@field sets table<any, compiler.Objects> By variable, by function for its results, and by table.
 ---@field closures table<table, boolean>
 ---@field queue table[] The functions that may run.
----@field homes table<table, table> For a function or table in the code, the captured closure around it.
+---@field homes table<table, table> For a function in the code, the captured closure around it.
 ---@field reads compiler.Touch[]
 ---@field writes compiler.Touch[]
 ---@field grown boolean
@@ -112,7 +112,7 @@ local function prototype_of(callee)
 end
 
 ---@param callees compiler.Objects
----@param arguments compiler.Objects[] The last stands for any that follow, if `open` is set.
+---@param arguments { [integer]: compiler.Objects, open: boolean? } If open, the last repeats.
 ---@param node compiler.Node?
 ---@return compiler.Objects
 function Survey:call(callees, arguments, node)
@@ -125,7 +125,8 @@ function Survey:call(callees, arguments, node)
       for place, parameter in ipairs(prototype.parameters) do
         self:set(parameter, arguments[place] or arguments.open and arguments[#arguments])
       end
-      for place = math.min(#prototype.parameters + 1, #arguments), prototype.variadic and #arguments or -1 do
+      local first_extra = math.min(#prototype.parameters + 1, #arguments)
+      for place = first_extra, prototype.variadic and #arguments or -1 do
         self:set(prototype.parameters, arguments[place])
       end
       add(results, self:set(prototype.body))
@@ -285,8 +286,8 @@ local function copies(program)
     copied[object] = copied[object] or {}
     if copied[object][#copied[object]] ~= shape then table.insert(copied[object], shape) end
   end
-  for object, shape in pairs(program.shapes.of) do
-    shape = types.find(shape)
+  for object, first in pairs(program.shapes.of) do
+    local shape = types.find(first) --[[@as compiler.Shape]]
     if shape.kind ~= "closure" then note(object, shape) end
     for _, ancestor in ipairs(shape.kind == "table" and objects.ancestors(object) or {}) do
       note(ancestor, shape)
@@ -359,7 +360,8 @@ end
 function effects.check(program, others)
   local copied = copies(program)
   for object, shapes in pairs(copied) do
-    local own = program.shapes.of[object] and types.find(program.shapes.of[object])
+    local first = program.shapes.of[object]
+    local own = first and types.find(first) --[[@as compiler.Shape?]]
     if own and own.written and #shapes > 1 then
       return blame(
         program,

@@ -18,6 +18,11 @@ local MAX_INLINED_LINES = 200
 local MAX_QUICK_LINES = 250
 -- Its time grows faster than a function does, so past this it chooses for itself what to inline.
 local MAX_FLATTENED_LINES = 1200
+-- Cases that share their rules may share one search too, and then naming moves is most of the work.
+-- For that, `moves` is built a third time if it is this short.
+local MAX_LABELLING_LINES = 100
+-- A heuristic of this length, with no loop, takes a few instructions.
+local MAX_SHORT_LINES = 20
 
 local OPENING = [[
 /* Rules for a puzzle, translated from its Lua by `engine compile`. Do not edit.
@@ -32,14 +37,15 @@ local OPENING = [[
 #define STATEFUL %s
 #define QUICK_WORDS %d
 #define QUICK_WEIGHTED %s
+#define QUICK_LABELS %s
 #define ALWAYS_INLINES %d
 ]]
 
 -- Faults in hand-written code, but harmless here.
 local WARNINGS = "pragmas unknown-warning-option unused-variable unused-parameter unused-label "
   .. "unused-function unused-but-set-variable unused-const-variable maybe-uninitialized "
-  .. "missing-field-initializers tautological-compare parentheses-equality type-limits overlength-strings"
-  .. " format-nonliteral"
+  .. "missing-field-initializers tautological-compare parentheses-equality type-limits "
+  .. "overlength-strings format-nonliteral"
 
 local CLOSING = [[
 static const void *bind_rules(pz_binding *binding, pz_hooks *hooks) {
@@ -160,9 +166,10 @@ local function add_declarations(program, parts, fields, exact)
   end
   table.insert(parts, "/* ---- The puzzle ---- */\n")
   table.insert(parts, plan.structs(program, fields))
+  local defined = {}
   for _, frame in ipairs(program.frames) do
-    if not parts[frame.name] then table.insert(parts, plan.struct(frame.name, frame)) end
-    parts[frame.name] = true
+    if not defined[frame.name] then table.insert(parts, plan.struct(frame.name, frame)) end
+    defined[frame.name] = true
   end
   table.insert(parts, table.concat(literals))
   for _, name in ipairs(fields) do
@@ -215,6 +222,7 @@ function emit.file(program, request)
       stateful,
       words,
       sample.weighted,
+      request.exact and (program.sizes.moves or 0) <= MAX_LABELLING_LINES,
       program.line_count <= MAX_FLATTENED_LINES and 1 or 0
     ),
   }
@@ -228,12 +236,16 @@ function emit.file(program, request)
   add_functions(program, parts)
   local budget = MAX_QUICK_LINES
   for place, hook in ipairs(program.hooks) do
-    local doubled = hook ~= "unsolvable" and program.sizes[hook] <= budget
+    local doubled = (hook ~= "unsolvable" or request.exact) and program.sizes[hook] <= budget
     budget = budget - (doubled and program.sizes[hook] or 0)
     choices[place] = (
       doubled and "  hooks->NAME = quick ? NAME_quick : NAME_general;\n"
       or "  hooks->NAME = NAME_general;\n"
     ):gsub("NAME", hook)
+  end
+  local heuristic = program.entries.heuristic
+  if heuristic and not heuristic.loops and program.sizes.heuristic <= MAX_SHORT_LINES then
+    choices[#choices + 1] = "  hooks->quick_heuristic = true;\n"
   end
   parts[#parts + 1] = plan.text(program, fields)
   parts[#parts + 1] = CLOSING:format(

@@ -35,7 +35,7 @@ function Walk:constant(constant)
   return value
 end
 
----@type table<string, fun(self: compiler.Walk, node: compiler.Node, use: compiler.Use): compiler.Value>
+---@type table<string, fun(walk: compiler.Walk, node: compiler.Node, use: any): compiler.Value>
 local translators = {}
 
 ---@param node compiler.Node
@@ -216,24 +216,24 @@ function Walk:refuse_opaque(value)
   )
 end
 
-function translators.index(self, node, use)
-  if self.instance.closure.kind == "prelude" and (node.global or node.subject.global) then
-    return self:builtin(node.name or node.subject.name .. "." .. node.key.value)
+function translators.index(walk, node, use)
+  if walk.instance.closure.kind == "prelude" and (node.global or node.subject.global) then
+    return walk:builtin(node.name or node.subject.name .. "." .. node.key.value)
   end
   local subject =
-    self:operand(node.subject, "strict", node.key.calls and node.subject.kind ~= "name")
-  return self:index(
+    walk:operand(node.subject, "strict", node.key.calls and node.subject.kind ~= "name")
+  return walk:index(
     subject,
-    self:expression(node.key, use == "strict" and use or use and "tested"),
+    walk:expression(node.key, use == "strict" and use or use and "tested"),
     use
   )
 end
 
-function translators.name(self, node, use) return self:read_variable(node.variable, use) end
-function translators.group(self, node, use) return self:expression(node.inner, use) end
-function translators.call(self, node, use) return self:call(node, 1, use)[1] or Walk.NIL end
-function translators.varargs(self) return self.varargs[1] or Walk.NIL end
-function translators.unary(self, node) return self:unary(node) end
-function translators.binary(self, node, use) return self:binary(node, use) end
-function translators.table(self, node) return self:construct(node) end
-translators["function"] = function(self, node) return self:closure(node) end
+function translators.name(walk, node, use) return walk:read_variable(node.variable, use) end
+function translators.group(walk, node, use) return walk:expression(node.inner, use) end
+function translators.call(walk, node, use) return walk:call(node, 1, use)[1] or Walk.NIL end
+function translators.varargs(walk) return walk.varargs[1] or Walk.NIL end
+function translators.unary(walk, node) return walk:unary(node) end
+function translators.binary(walk, node, use) return walk:binary(node, use) end
+function translators.table(walk, node) return walk:construct(node) end
+translators["function"] = function(walk, node) return walk:closure(node) end

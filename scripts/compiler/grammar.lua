@@ -96,7 +96,7 @@ local space = (S " \t\r\n\v\f" + comment) ^ 0
 local function token(pattern) return pattern * space end
 local function keyword(word) return word * word_end * space end
 local function part(name, pattern) return Cg(pattern, name) end
-local function node(kind, pattern) return Ct(part("kind", Cc(kind)) * part("at", Cp()) * pattern) end
+local function node(kind, parts) return Ct(part("kind", Cc(kind)) * part("at", Cp()) * parts) end
 local function list(item) return item * (token "," * item) ^ 0 end
 local function constant(pattern) return node("constant", part("value", pattern)) end
 
@@ -190,7 +190,8 @@ local CHUNK = P {
 function grammar.parse(source)
   local parsed, body = pcall(lpeg.match, CHUNK, source)
   if not (parsed and body) then return nil, parsed and "syntax error" or tostring(body) end
-  return { kind = "function", at = 1, last = #source, parameters = {}, variadic = true, body = body }
+  local last = #source
+  return { kind = "function", at = 1, last = last, parameters = {}, variadic = true, body = body }
 end
 
 lpeg.setmaxstack(10000)

@@ -1,4 +1,5 @@
 ---@meta compiler.host
+-- luacheck: no unused args
 -- What engine/native/translate.c gives the compiler in place of this file.
 local host = {}
 

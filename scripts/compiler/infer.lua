@@ -48,9 +48,9 @@ local function translate_hook(program, hook)
     return
   end
   local entry = program.entries[hook]
-    or Walk.new_instance { kind = "entry", prototype = closure.prototype }
+    or Walk.new_instance { kind = "entry", family = types.family(), prototype = closure.prototype }
   local walk = Walk.new(program, entry)
-  local lines_before = program.line_count
+  local lines_before, mark = program.line_count, #program.events
   program.entries[hook] = entry
   call_hook(
     walk,
@@ -62,15 +62,15 @@ local function translate_hook(program, hook)
     )
   )
   entry.body, program.sizes[hook] = walk:text(), program.line_count - lines_before
+  entry.loops = walk:has_looped_since(mark)
 end
 
----@param samples compiler.Sample[]
+---@param request compiler.Request
 ---@param hooks string[]
----@param loose boolean Whether to allow for captured values that are nil in other cases.
 ---@return compiler.Program # It has a `refusal` if a hook cannot be compiled.
-function infer.program(samples, hooks, loose)
-  local program, roots = Program.new(samples, hooks, loose), {}
-  for place, sample in ipairs(samples) do
+function infer.program(request, hooks)
+  local program, roots = Program.new(request, hooks), {}
+  for place, sample in ipairs(request.samples) do
     roots[place] = { sample.rules, sample.strings }
   end
   for _ = 1, MAX_PASSES do

@@ -5,7 +5,8 @@ local Shapes, types = require "compiler.shapes", require "compiler.types"
 local Walk = require "compiler.walk"
 
 ---A missing argument reads as nil. `call.count` says how many there are.
----@alias compiler.Builtin fun(self: compiler.Walk, call: table, ...: compiler.Value): compiler.Value|compiler.Values?
+---It returns a compiler.Value, compiler.Values or nothing.
+---@alias compiler.Builtin fun(walk: compiler.Walk, call: table, ...: compiler.Value): any
 
 ---@type table<string, compiler.Builtin>
 local BUILTINS = {}
@@ -78,8 +79,8 @@ end
 function Walk:is_unpack(node)
   local subject = node.kind == "call" and #node.arguments == 1 and not node.method and node.subject
   local name = subject and not subject.calls and (subject.name or subject.key and subject.key.value)
-  if name ~= "unpack" or node.arguments[1].kind == "varargs" then return false end
-  local callee = self:expression(subject, "strict")
+  if name ~= "unpack" then return false end
+  local callee = self:expression(node.subject, "strict")
   return #callee.type == 1 and callee.type[1] == Shapes.builtin "table.unpack"
 end
 
@@ -121,46 +122,46 @@ end
 
 -- ---- The base library ----
 
-function BUILTINS.error(self) return self:fail() end
+function BUILTINS.error(walk) return walk:fail() end
 
-function BUILTINS.assert(self, call, value)
+function BUILTINS.assert(walk, call, value)
   local kept = types.without(value.type, "nil false")
-  if #kept < #value.type then self:check("%s", self:truth(value).code) end
-  call.arguments[1] = self:assume(value, kept)
+  if #kept < #value.type then walk:check("%s", walk:truth(value).code) end
+  call.arguments[1] = walk:assume(value, kept)
   return call.arguments
 end
 
-function BUILTINS.ipairs(self, _, subject)
-  return { self:builtin "ipairs_step", self:narrow(subject, "table list"), self:constant(0) }
+function BUILTINS.ipairs(walk, _, subject)
+  return { walk:builtin "ipairs_step", walk:narrow(subject, "table list"), walk:constant(0) }
 end
 
-function BUILTINS.pairs(self, _, subject)
-  return { self:builtin "pairs_step", self:narrow(subject, "table list"), Walk.NIL }
+function BUILTINS.pairs(walk, _, subject)
+  return { walk:builtin "pairs_step", walk:narrow(subject, "table list"), Walk.NIL }
 end
 
 -- Which key comes first is not known, but whether there is one is.
-function BUILTINS.next(self, call, subject)
+function BUILTINS.next(walk, call, subject)
   if call.count > 1 or call.wanted ~= 1 then
-    return self:refuse("it walks a table with `next`, in no fixed order", "use `pairs`")
+    return walk:refuse("it walks a table with `next`, in no fixed order", "use `pairs`")
   end
-  subject = self:narrow(subject, "table")
-  if not self.reachable then return Walk.NEVER end
-  self:use_key(subject, self:constant "")
-  self:part(subject, "keyed")
-  local _, items = self:part(subject, "items")
-  self:check("get_keyed(c, &%s, BOX(TAG_FALSE, 0)).tag == TAG_NIL", items)
-  return self:value(
+  subject = walk:narrow(subject, "table")
+  if not walk.reachable then return Walk.NEVER end
+  walk:use_key(subject, walk:constant "")
+  walk:part(subject, "keyed")
+  local _, items = walk:part(subject, "items")
+  walk:check("get_keyed(c, &%s, BOX(TAG_FALSE, 0)).tag == TAG_NIL", items)
+  return walk:value(
     types.join(types.NIL, types.ALIEN),
     "BOX(is_empty(&%s) ? TAG_NIL : TAG_ALIEN, 0)",
     items
   )
 end
 
-function BUILTINS.select(self, call, which)
+function BUILTINS.select(walk, call, which)
   local rest = table.move(call.arguments, 2, call.count, 1, {})
-  if which.constant == "#" then return self:constant(#rest) end
+  if which.constant == "#" then return walk:constant(#rest) end
   local from = math.type(which.constant) == "integer" and which.constant
-  if from and (from == 0 or from < -#rest) then return self:fail() end
+  if from and (from == 0 or from < -#rest) then return walk:fail() end
   if from then
     return table.move(
       rest,
@@ -171,15 +172,15 @@ function BUILTINS.select(self, call, which)
     )
   end
   if call.wanted ~= 1 then
-    return self:refuse("it calls `select` for several values", "put them in a table")
+    return walk:refuse("it calls `select` for several values", "put them in a table")
   end
-  which = self:hold(self:integer(which))
-  self:check("%s > 0", which.code)
+  which = walk:hold(walk:integer(which))
+  walk:check("%s > 0", which.code)
   local function pick(place)
     if not rest[place] then return Walk.NIL end
     local function this() return rest[place] end
-    return self:choose(
-      self:equal(which, self:constant(place)),
+    return walk:choose(
+      walk:equal(which, walk:constant(place)),
       this,
       function() return pick(place + 1) end
     )
@@ -189,91 +190,92 @@ end
 
 -- stylua: ignore
 local TYPE_NAMES = {
-  ["nil"] = "nil", ["true"] = "boolean", ["false"] = "boolean", integer = "number", float = "number",
+  ["nil"] = "nil", ["true"] = "boolean", ["false"] = "boolean",
+  integer = "number", float = "number",
   string = "string", label = "string", table = "table", position = "userdata", list = "userdata",
   closure = "function", ["local"] = "function", builtin = "function", move = "function",
 }
 local ANY =
   "nil true false integer float string label table position list closure local builtin move"
 
-function BUILTINS.type(self, call, value)
-  if types.has(value.type, "alien") then return self:refuse_opaque(value) end
-  if call.count == 0 then return self:fail() end
-  return self:dispatch(
+function BUILTINS.type(walk, call, value)
+  if types.has(value.type, "alien") then return walk:refuse_opaque(value) end
+  if call.count == 0 then return walk:fail() end
+  return walk:dispatch(
     value,
     ANY,
-    function(_, atom) return { self:constant(TYPE_NAMES[atom.kind]) } end
+    function(_, atom) return { walk:constant(TYPE_NAMES[atom.kind]) } end
   )
 end
 
 -- ---- Numbers ----
 
-BUILTINS["math.type"] = function(self, call, value)
-  if call.count == 0 then return self:fail() end
-  return self:dispatch(
+BUILTINS["math.type"] = function(walk, call, value)
+  if call.count == 0 then return walk:fail() end
+  return walk:dispatch(
     value,
     ANY .. " alien",
     function(_, atom)
-      return { TYPE_NAMES[atom.kind] == "number" and self:constant(atom.kind) or Walk.NIL }
+      return { TYPE_NAMES[atom.kind] == "number" and walk:constant(atom.kind) or Walk.NIL }
     end
   )
 end
 
-function BUILTINS.tonumber(self, call, value, base)
-  if types.has(value.type, "label") then return self:refuse_opaque(value) end
-  if call.count == 0 then return self:fail() end
+function BUILTINS.tonumber(walk, call, value, base)
+  if types.has(value.type, "label") then return walk:refuse_opaque(value) end
+  if call.count == 0 then return walk:fail() end
   if call.count > 1 then
-    return self:call_prelude(
+    return walk:call_prelude(
       "tonumber",
       call.node,
-      { self:narrow(value, "string"), self:integer(base) }
+      { walk:narrow(value, "string"), walk:integer(base) }
     )
   end
-  return self:dispatch(value, ANY, function(known, atom)
-    if atom.kind == "string" then return self:call_prelude("tonumber", call.node, { known }) end
+  return walk:dispatch(value, ANY, function(known, atom)
+    if atom.kind == "string" then return walk:call_prelude("tonumber", call.node, { known }) end
     return { types.is(known.type, "integer float") and known or Walk.NIL }
   end)
 end
 
-BUILTINS["math.tointeger"] = function(self, _, value)
-  value = self:hold(self:number(value))
-  local whole = self:value(
+BUILTINS["math.tointeger"] = function(walk, _, value)
+  value = walk:hold(walk:number(value))
+  local whole = walk:value(
     types.has(value.type, "float") and types.BOOLEAN or types.TRUE,
     "is_whole(%s)",
-    self:box(value)
+    walk:box(value)
   )
-  return self:choose(
+  return walk:choose(
     whole,
-    function() return self:integer(value) end,
+    function() return walk:integer(value) end,
     function() return Walk.NIL end
   )
 end
 
-BUILTINS["math.abs"] = function(self, _, value)
-  return self:by_subtype(
-    { self:number(value) },
-    function(number) return self:value(types.INTEGER, "integer_abs(%s)", number.code) end,
-    function(number) return self:value(types.FLOAT, "fabs(%s)", number) end
+BUILTINS["math.abs"] = function(walk, _, value)
+  return walk:by_subtype(
+    { walk:number(value) },
+    function(number) return walk:value(types.INTEGER, "integer_abs(%s)", number.code) end,
+    function(number) return walk:value(types.FLOAT, "fabs(%s)", number) end
   )
 end
 
 for _, name in ipairs { "floor", "ceil" } do
-  BUILTINS["math." .. name] = function(self, call, value)
-    return self:by_subtype(
-      { self:number(value) },
+  BUILTINS["math." .. name] = function(walk, call, value)
+    return walk:by_subtype(
+      { walk:number(value) },
       function(number) return number end,
       function(number)
-        local rounded = self:temporary(types.FLOAT, "rounded", ("%s(%s)"):format(name, number))
-        local fits = self:value(types.BOOLEAN, "fits_integer(%s)", rounded.code)
-        local function whole() return self:value(types.INTEGER, "(integer)%s", rounded.code) end
+        local rounded = walk:temporary(types.FLOAT, "rounded", ("%s(%s)"):format(name, number))
+        local fits = walk:value(types.BOOLEAN, "fits_integer(%s)", rounded.code)
+        local function whole() return walk:value(types.INTEGER, "(integer)%s", rounded.code) end
         -- Infinity stays a float. That is only likely in what a heuristic returns.
-        local may_be_huge = self.program.hook == "heuristic"
-          and not self.instance.caller.caller
+        local may_be_huge = walk.program.hook == "heuristic"
+          and not walk.instance.caller.caller
           and call.use ~= "strict"
-        return self:choose(
+        return walk:choose(
           fits,
           whole,
-          function() return may_be_huge and rounded or self:fail() end
+          function() return may_be_huge and rounded or walk:fail() end
         )
       end
     )
@@ -281,129 +283,129 @@ for _, name in ipairs { "floor", "ceil" } do
 end
 
 for name, operator in pairs { min = "<", max = ">" } do
-  BUILTINS["math." .. name] = function(self, call, first)
-    local best = self:number(first)
+  BUILTINS["math." .. name] = function(walk, call, first)
+    local best = walk:number(first)
     for place = 2, call.count do
-      local other = self:hold(self:number(call.arguments[place]))
-      best = self:hold(best)
-      local type, better = types.join(best.type, other.type), self:compare(operator, other, best)
-      best = self:value(
+      local other = walk:hold(walk:number(call.arguments[place]))
+      best = walk:hold(best)
+      local type, better = types.join(best.type, other.type), walk:compare(operator, other, best)
+      best = walk:value(
         type,
         "(%s ? %s : %s)",
         better.code,
-        self:convert(other, type),
-        self:convert(best, type)
+        walk:convert(other, type),
+        walk:convert(best, type)
       )
     end
     return best
   end
 end
 
-BUILTINS["math.sqrt"] = function(self, _, value)
-  return self:value(types.FLOAT, "sqrt(%s)", self:float(self:number(value)))
+BUILTINS["math.sqrt"] = function(walk, _, value)
+  return walk:value(types.FLOAT, "sqrt(%s)", walk:float(walk:number(value)))
 end
 
 for _, name in ipairs { "exp", "sin", "cos", "tan", "asin", "acos" } do
-  BUILTINS["math." .. name] = function(self, _, value)
-    return self:value(types.FLOAT, "%s(unknown(%s))", name, self:float(self:number(value)))
+  BUILTINS["math." .. name] = function(walk, _, value)
+    return walk:value(types.FLOAT, "%s(unknown(%s))", name, walk:float(walk:number(value)))
   end
 end
 
-BUILTINS["math.atan"] = function(self, call, y, x)
-  x = call.count > 1 and self:float(self:number(x)) or "1.0"
-  return self:value(types.FLOAT, "atan2(unknown(%s), %s)", self:float(self:number(y)), x)
+BUILTINS["math.atan"] = function(walk, call, y, x)
+  local across = call.count > 1 and walk:float(walk:number(x)) or "1.0"
+  return walk:value(types.FLOAT, "atan2(unknown(%s), %s)", walk:float(walk:number(y)), across)
 end
 
-BUILTINS["math.log"] = function(self, call, value, base)
-  local number = self:float(self:number(value))
-  if call.count < 2 then return self:value(types.FLOAT, "log(unknown(%s))", number) end
-  return self:value(
+BUILTINS["math.log"] = function(walk, call, value, base)
+  local number = walk:float(walk:number(value))
+  if call.count < 2 then return walk:value(types.FLOAT, "log(unknown(%s))", number) end
+  return walk:value(
     types.FLOAT,
     "logarithm(unknown(%s), unknown(%s))",
     number,
-    self:float(self:number(base))
+    walk:float(walk:number(base))
   )
 end
 
 for name, factor in pairs { deg = 180.0 / math.pi, rad = math.pi / 180.0 } do
-  BUILTINS["math." .. name] = function(self, _, value)
-    return self:arithmetic("*", value, self:constant(factor))
+  BUILTINS["math." .. name] = function(walk, _, value)
+    return walk:arithmetic("*", value, walk:constant(factor))
   end
 end
 
-BUILTINS["math.fmod"] = function(self, _, a, b)
-  return self:by_subtype({ self:number(a), self:number(b) }, function(x, y)
-    self:check("%s != 0", y.code)
-    return self:value(types.INTEGER, "remainder_of(%s, %s)", x.code, y.code)
-  end, function(x, y) return self:value(types.FLOAT, "fmod(%s, %s)", x, y) end)
+BUILTINS["math.fmod"] = function(walk, _, a, b)
+  return walk:by_subtype({ walk:number(a), walk:number(b) }, function(x, y)
+    walk:check("%s != 0", y.code)
+    return walk:value(types.INTEGER, "remainder_of(%s, %s)", x.code, y.code)
+  end, function(x, y) return walk:value(types.FLOAT, "fmod(%s, %s)", x, y) end)
 end
 
-BUILTINS["math.modf"] = function(self, _, value)
-  value = self:hold(self:number(value))
-  local number = self:float(value)
-  local whole = self:by_subtype({ value }, function(integer) return integer end, function()
-    self:check("fits_integer(%s)", number)
-    return self:value(types.INTEGER, "(integer)%s", number)
+BUILTINS["math.modf"] = function(walk, _, value)
+  value = walk:hold(walk:number(value))
+  local number = walk:float(value)
+  local whole = walk:by_subtype({ value }, function(integer) return integer end, function()
+    walk:check("fits_integer(%s)", number)
+    return walk:value(types.INTEGER, "(integer)%s", number)
   end)
-  whole = self:hold(whole)
-  return { whole, self:value(types.FLOAT, "(%s - (double)%s + 0.0)", number, whole.code) }
+  whole = walk:hold(whole)
+  return { whole, walk:value(types.FLOAT, "(%s - (double)%s + 0.0)", number, whole.code) }
 end
 
-BUILTINS["math.ult"] = function(self, _, a, b)
-  return self:value(
+BUILTINS["math.ult"] = function(walk, _, a, b)
+  return walk:value(
     types.BOOLEAN,
     "((natural)%s < (natural)%s)",
-    self:integer(a).code,
-    self:integer(b).code
+    walk:integer(a).code,
+    walk:integer(b).code
   )
 end
 
 for name, instruction in pairs(INTRINSICS) do
-  BUILTINS["bits." .. name] = function(self, _, mask)
-    return self:value(types.INTEGER, "%s(%s)", instruction, self:narrow(mask, "integer").code)
+  BUILTINS["bits." .. name] = function(walk, _, mask)
+    return walk:value(types.INTEGER, "%s(%s)", instruction, walk:narrow(mask, "integer").code)
   end
 end
 
 -- ---- Tables ----
 
-BUILTINS["table.insert"] = function(self, call, list, ...)
-  if call.count ~= 2 and call.count ~= 3 then return self:fail() end
+BUILTINS["table.insert"] = function(walk, call, list, ...)
+  if call.count ~= 2 and call.count ~= 3 then return walk:fail() end
   local first, second = ...
   if call.count == 2 then
-    return self:call_prelude("append", call.node, { self:narrow(list, "table"), first })
+    return walk:call_prelude("append", call.node, { walk:narrow(list, "table"), first })
   end
-  return self:call_prelude(
+  return walk:call_prelude(
     "insert",
     call.node,
-    { self:narrow(list, "table"), self:integer(first), second }
+    { walk:narrow(list, "table"), walk:integer(first), second }
   )
 end
 
-BUILTINS["table.remove"] = function(self, call, list, place)
-  list = self:narrow(list, "table")
-  if types.is(place.type, "nil") then return self:call_prelude("pop", call.node, { list }) end
-  return self:call_prelude("remove", call.node, { list, self:optional(place, self:length(list)) })
+BUILTINS["table.remove"] = function(walk, call, list, place)
+  list = walk:narrow(list, "table")
+  if types.is(place.type, "nil") then return walk:call_prelude("pop", call.node, { list }) end
+  return walk:call_prelude("remove", call.node, { list, walk:optional(place, walk:length(list)) })
 end
 
-BUILTINS["table.sort"] = function(self, call, list, precedes)
+BUILTINS["table.sort"] = function(walk, call, list, precedes)
   local arguments =
-    { self:narrow(list, "table list"), self:narrow(precedes, "nil closure local builtin") }
-  return self:call_prelude("sort", call.node, arguments)
+    { walk:narrow(list, "table list"), walk:narrow(precedes, "nil closure local builtin") }
+  return walk:call_prelude("sort", call.node, arguments)
 end
 
-BUILTINS["table.move"] = function(self, call, from, first, last, at, to)
+BUILTINS["table.move"] = function(walk, call, from, first, last, at, to)
   local arguments =
-    { self:narrow(from, "table list"), self:integer(first), self:integer(last), self:integer(at) }
-  arguments[5] = self:narrow(call.count > 4 and to or from, "table list")
-  return self:call_prelude("move", call.node, arguments)
+    { walk:narrow(from, "table list"), walk:integer(first), walk:integer(last), walk:integer(at) }
+  arguments[5] = walk:narrow(call.count > 4 and to or from, "table list")
+  return walk:call_prelude("move", call.node, arguments)
 end
 
-BUILTINS["table.concat"] = function(self, call, list, separator, first, last)
-  list = self:narrow(list, "table list")
+BUILTINS["table.concat"] = function(walk, call, list, separator, first, last)
+  list = walk:narrow(list, "table list")
   local arguments =
-    { list, self:narrow(separator, "string nil"), self:optional(first, self:constant(1)) }
-  arguments[4] = self:optional(last, self:length(list))
-  return self:call_prelude("concat", call.node, arguments)
+    { list, walk:narrow(separator, "string nil"), walk:optional(first, walk:constant(1)) }
+  arguments[4] = walk:optional(last, walk:length(list))
+  return walk:call_prelude("concat", call.node, arguments)
 end
 
 ---The values at places `first` to `last`, as far as they are wanted.
@@ -440,13 +442,13 @@ function Walk:spread(call, first, last, read)
   return values
 end
 
-BUILTINS["table.unpack"] = function(self, call, list, first, last)
-  list = self:narrow(list, "table list")
-  last = call.count > 2 and self:integer(last) or self:length(list)
-  return self:spread(
+BUILTINS["table.unpack"] = function(walk, call, list, first, last)
+  list = walk:narrow(list, "table list")
+  last = call.count > 2 and walk:integer(last) or walk:length(list)
+  return walk:spread(
     call,
-    self:optional(first, self:constant(1)),
+    walk:optional(first, walk:constant(1)),
     last,
-    function(place) return self:index(list, place, "tested") end
+    function(place) return walk:index(list, place, "tested") end
   )
 end

@@ -68,38 +68,38 @@ function Walk:match_once(text, pattern, from, results)
   end)
 end
 
-BUILTINS["string.match"] = function(self, _, text, pattern, from)
-  return self:match_once(text, pattern, from, function(match) return self:captures(match) end)
+BUILTINS["string.match"] = function(walk, _, text, pattern, from)
+  return walk:match_once(text, pattern, from, function(match) return walk:captures(match) end)
 end
 
-BUILTINS["string.find"] = function(self, call, text, pattern, from, plain)
+BUILTINS["string.find"] = function(walk, call, text, pattern, from, plain)
   local function find_plain()
-    local start = self:optional(from, self:constant(1))
-    return self:call_prelude("find", call.node, { self:string(text), self:string(pattern), start })
+    local start = walk:optional(from, walk:constant(1))
+    return walk:call_prelude("find", call.node, { walk:string(text), walk:string(pattern), start })
   end
   local function results(match)
-    return self:captures(match, {
-      self:value(types.INTEGER, "(%s.marks[0] + 1)", match.name),
-      self:value(types.INTEGER, "%s.marks[1]", match.name),
+    return walk:captures(match, {
+      walk:value(types.INTEGER, "(%s.marks[0] + 1)", match.name),
+      walk:value(types.INTEGER, "%s.marks[1]", match.name),
     })
   end
   if type(pattern.constant) == "string" and not pattern.constant:find "[%^$*+?.([%%-]" then
     return find_plain()
   end
-  return self:merge(function(give)
-    self:branch(
-      self:truth(plain),
+  return walk:merge(function(give)
+    walk:branch(
+      walk:truth(plain),
       function() give(find_plain()) end,
-      function() give(self:match_once(text, pattern, from, results)) end
+      function() give(walk:match_once(text, pattern, from, results)) end
     )
   end)
 end
 
-BUILTINS["string.gmatch"] = function(self, call, text, pattern)
+BUILTINS["string.gmatch"] = function(walk, call, text, pattern)
   if not call.node.heads_loop or call.count > 2 then
-    return self:refuse("it keeps an iterator from string.gmatch", "use it at once, in a `for`")
+    return walk:refuse("it keeps an iterator from string.gmatch", "use it at once, in a `for`")
   end
-  return { self:builtin "gmatch_step", text, pattern }
+  return { walk:builtin "gmatch_step", text, pattern }
 end
 
 ---@param node compiler.Node
@@ -118,15 +118,19 @@ end
 ---@param replacement compiler.Value
 ---@return compiler.Value # What stands for the latest match.
 function Walk:replacement(call, match, replacement)
-  local given = self:dispatch(replacement, "string table closure local builtin", function(how, atom)
-    if atom.kind == "table" then return { self:index(how, self:captures(match)[1], "tested") } end
-    if atom.kind ~= "string" then
-      local details = { node = call.node, wanted = 1, use = "tested" }
-      return { self:apply(how, self:captures(match), details)[1] or Walk.NIL }
+  local results = self:dispatch(
+    replacement,
+    "string table closure local builtin",
+    function(how, atom)
+      if atom.kind == "table" then return { self:index(how, self:captures(match)[1], "tested") } end
+      if atom.kind ~= "string" then
+        local details = { node = call.node, wanted = 1, use = "tested" }
+        return { self:apply(how, self:captures(match), details)[1] or Walk.NIL }
+      end
+      return { self:new_string(("expand(c->heap, &%s, %s)"):format(match.name, how.code)) }
     end
-    return { self:new_string(("expand(c->heap, &%s, %s)"):format(match.name, how.code)) }
-  end)
-  given = self:hold(given[1] or Walk.NEVER)
+  )
+  local given = self:hold(results[1] or Walk.NEVER)
   if not self.reachable then return Walk.NEVER end
   return self:choose(
     self:truth(given),
@@ -135,23 +139,23 @@ function Walk:replacement(call, match, replacement)
   )
 end
 
-BUILTINS["string.gsub"] = function(self, call, text, pattern, replacement, most)
-  replacement = self:narrow(replacement, "string table closure local builtin")
-  most = self:hold(self:optional(most, self:constant(math.maxinteger)))
-  local match = self:open_match(text, pattern, true)
-  local whole = self:temporary(types.STRING, "whole", self:constant("").code)
-  local count, copied = self:temporary(types.INTEGER, "count", "0"), self:fresh "copied"
+BUILTINS["string.gsub"] = function(walk, call, text, pattern, replacement, most)
+  replacement = walk:narrow(replacement, "string table closure local builtin")
+  most = walk:hold(walk:optional(most, walk:constant(math.maxinteger)))
+  local match = walk:open_match(text, pattern, true)
+  local whole = walk:temporary(types.STRING, "whole", walk:constant("").code)
+  local count, copied = walk:temporary(types.INTEGER, "count", "0"), walk:fresh "copied"
   local function append(last, ...)
     local between =
-      self:keep_string(("slice(%s.text, %s + 1, %s)"):format(match.name, copied, last))
-    self:line("%s = %s;", whole.code, self:concatenate({ whole, between, ... }).code)
+      walk:keep_string(("slice(%s.text, %s + 1, %s)"):format(match.name, copied, last))
+    walk:line("%s = %s;", whole.code, walk:concatenate({ whole, between, ... }).code)
   end
-  self:line("integer %s = 0;", copied)
-  self:each_match(call.node, match, function()
-    self:exit(call.node, self:compare(">=", count, most))
-    append(match.name .. ".marks[0]", self:replacement(call, match, replacement))
-    self:line("%s = %s.marks[1], %s++;", copied, match.name, count.code)
-    self:exit(call.node, self:value(types.BOOLEAN, "%s.at_start", match.name))
+  walk:line("integer %s = 0;", copied)
+  walk:each_match(call.node, match, function()
+    walk:exit(call.node, walk:compare(">=", count, most))
+    append(match.name .. ".marks[0]", walk:replacement(call, match, replacement))
+    walk:line("%s = %s.marks[1], %s++;", copied, match.name, count.code)
+    walk:exit(call.node, walk:value(types.BOOLEAN, "%s.at_start", match.name))
   end)
   append "-1"
   return { whole, count }

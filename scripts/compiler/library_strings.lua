@@ -18,40 +18,40 @@ end
 ---@return compiler.Value
 function Walk:keep_string(code) return self:new_string(("keep_string(c, %s)"):format(code)) end
 
-BUILTINS["string.len"] = function(self, _, text) return self:length(self:string(text)) end
+BUILTINS["string.len"] = function(walk, _, text) return walk:length(walk:string(text)) end
 
-BUILTINS["string.byte"] = function(self, call, text, first, last)
-  text, first = self:string(text), self:hold(self:optional(first, self:constant(1)))
+BUILTINS["string.byte"] = function(walk, call, text, first, last)
+  text, first = walk:string(text), walk:hold(walk:optional(first, walk:constant(1)))
   local function byte(place, use)
-    local name = self:fresh "byte"
+    local name = walk:fresh "byte"
     if use == "tested" or use == "label" then
-      self:line("value %s = byte_at(%s, %s);", name, text.code, place.code)
+      walk:line("value %s = byte_at(%s, %s);", name, text.code, place.code)
     else
-      self:line("value %s;", name)
-      self:check("expect_byte(c, %s, %s, &%s)", text.code, place.code, name)
+      walk:line("value %s;", name)
+      walk:check("expect_byte(c, %s, %s, &%s)", text.code, place.code, name)
     end
-    local value = self:found({ type = types.INTEGER }, name, use)
+    local value = walk:found({ type = types.INTEGER }, name, use)
     value.range = { 0, 255 }
     return value
   end
   if call.count < 3 then return { byte(first, call.use), varies = call.use ~= "strict" } end
-  last = self:hold(self:integer(last))
+  last = walk:hold(walk:integer(last))
   if not (last.constant and last.constant >= 0 and last.constant < 100) then
-    last = self:value(types.INTEGER, "slice(%s, 1, %s).length", text.code, last.code)
+    last = walk:value(types.INTEGER, "slice(%s, 1, %s).length", text.code, last.code)
   end
-  self:check("%s > 0", first.code)
-  local bytes = self:spread(call, first, last, function(place) return byte(place, "tested") end)
+  walk:check("%s > 0", first.code)
+  local bytes = walk:spread(call, first, last, function(place) return byte(place, "tested") end)
   bytes.varies = true
   return bytes
 end
 
-BUILTINS["string.sub"] = function(self, call, text, first, last)
-  text, first, last = self:string(text), self:integer(first), self:optional(last, self:constant(-1))
+BUILTINS["string.sub"] = function(walk, call, text, first, last)
+  text, first, last = walk:string(text), walk:integer(first), walk:optional(last, walk:constant(-1))
   local slice = ("slice(%s, %s, %s)"):format(text.code, first.code, last.code)
-  if not (call.node.compared and call.direct) then return self:keep_string(slice) end
-  local name = self:fresh "part"
-  self:line("string %s = %s;", name, slice)
-  return self:value(types.STRING, "(&%s)", name)
+  if not (call.node.compared and call.direct) then return walk:keep_string(slice) end
+  local name = walk:fresh "part"
+  walk:line("string %s = %s;", name, slice)
+  return walk:value(types.STRING, "(&%s)", name)
 end
 
 ---@param code compiler.Value
@@ -62,24 +62,24 @@ function Walk:character(code)
   return ("BOX(TAG_NIL, %s)"):format(code.code)
 end
 
-BUILTINS["string.char"] = function(self, call)
+BUILTINS["string.char"] = function(walk, call)
   local parts = {}
   for place, code in ipairs(call.arguments) do
-    parts[place] = self:character(code)
+    parts[place] = walk:character(code)
   end
-  if #parts == 0 then return self:constant "" end
-  return call.use == "label" and self:value(types.LABEL, "") or self:build_string(parts)
+  if #parts == 0 then return walk:constant "" end
+  return call.use == "label" and walk:value(types.LABEL, "") or walk:build_string(parts)
 end
 
-function BUILTINS.tostring(self, call, value)
-  if call.count == 0 then return self:fail() end
+function BUILTINS.tostring(walk, call, value)
+  if call.count == 0 then return walk:fail() end
   if types.has(value.type, "table alien") then
-    return self:refuse("it turns a table into text", "use one of its fields")
+    return walk:refuse("it turns a table into text", "use one of its fields")
   end
-  if call.use == "label" then return self:value(types.LABEL, "") end
-  return self:dispatch(value, "nil true false integer float string label", function(known, atom)
-    if types.is(known.type, "nil true false") then return { self:constant(atom.kind) } end
-    return { atom.kind == "string" and known or self:concatenate { known } }
+  if call.use == "label" then return walk:value(types.LABEL, "") end
+  return walk:dispatch(value, "nil true false integer float string label", function(known, atom)
+    if types.is(known.type, "nil true false") then return { walk:constant(atom.kind) } end
+    return { atom.kind == "string" and known or walk:concatenate { known } }
   end)
 end
 
@@ -113,9 +113,9 @@ function Walk:directive(call, directive, value)
   return self:format(directive:gsub("[dioxXu]$", "ll%0"), value)
 end
 
-BUILTINS["string.format"] = function(self, call, format)
+BUILTINS["string.format"] = function(walk, call, format)
   if type(format.constant) ~= "string" then
-    return self:refuse(
+    return walk:refuse(
       "it calls string.format with a format that varies",
       "write the format in the call"
     )
@@ -124,39 +124,39 @@ BUILTINS["string.format"] = function(self, call, format)
   while rest:find "%%" do
     local text, directive
     text, directive, rest = rest:match "^([^%%]*)(%%[-+ #%d.]*.?)(.*)"
-    parts[#parts + 1] = self:constant(text .. (directive == "%%" and "%" or ""))
+    parts[#parts + 1] = walk:constant(text .. (directive == "%%" and "%" or ""))
     if directive ~= "%%" then
       place = place + 1
       local argument = call.arguments[place]
-      if not (argument and pcall(string.format, directive, 1)) then return self:fail() end
-      parts[#parts + 1] = self:directive(call, directive, argument)
+      if not (argument and pcall(string.format, directive, 1)) then return walk:fail() end
+      parts[#parts + 1] = walk:directive(call, directive, argument)
     end
   end
-  parts[#parts + 1] = self:constant(rest)
-  return self:concatenate(parts, call.use == "label" and "label" or nil)
+  parts[#parts + 1] = walk:constant(rest)
+  return walk:concatenate(parts, call.use == "label" and "label" or nil)
 end
 
 for name, range in pairs { upper = { 97, 122, -32 }, lower = { 65, 90, 32 } } do
-  BUILTINS["string." .. name] = function(self, call, text)
-    if call.use == "label" then return self:concatenate({ text }, "label") end
+  BUILTINS["string." .. name] = function(walk, call, text)
+    if call.use == "label" then return walk:concatenate({ text }, "label") end
     local arguments = {
-      self:string(text),
-      self:constant(range[1]),
-      self:constant(range[2]),
-      self:constant(range[3]),
+      walk:string(text),
+      walk:constant(range[1]),
+      walk:constant(range[2]),
+      walk:constant(range[3]),
     }
-    return self:call_prelude("change_case", call.node, arguments)
+    return walk:call_prelude("change_case", call.node, arguments)
   end
 end
 
-BUILTINS["string.reverse"] = function(self, call, text)
-  return self:call_prelude("reverse", call.node, { self:string(text) })
+BUILTINS["string.reverse"] = function(walk, call, text)
+  return walk:call_prelude("reverse", call.node, { walk:string(text) })
 end
 
-BUILTINS["string.rep"] = function(self, call, text, count, separator)
-  return self:call_prelude(
+BUILTINS["string.rep"] = function(walk, call, text, count, separator)
+  return walk:call_prelude(
     "rep",
     call.node,
-    { self:string(text), self:integer(count), self:narrow(separator, "string nil") }
+    { walk:string(text), walk:integer(count), walk:narrow(separator, "string nil") }
   )
 end

@@ -90,7 +90,10 @@ end
 
 ---@param node compiler.Node
 function Walk:numeric_for(node)
-  local function bound(part) return self:hold(self:number(self:expression(part, "strict")), "bound") end
+  local function bound(part)
+    local number = self:number(self:expression(part, "strict"))
+    return self:hold(number, "bound")
+  end
   local first, last = bound(node.first), bound(node.last)
   local step = node.step and bound(node.step) or self:constant(1)
   if step.constant == 0 then self:fail() end
@@ -112,7 +115,7 @@ function Walk:numeric_for(node)
 end
 
 ---Each takes the loop, and the second value of its header.
----@type table<string, fun(self: compiler.Walk, node: compiler.Node, subject: compiler.Value)>
+---@type table<string, fun(walk: compiler.Walk, node: compiler.Node, subject: compiler.Value)>
 local LOOPS = {}
 
 ---@param node compiler.Node
@@ -156,21 +159,21 @@ function Walk:sequence_loop(node, holder)
   )
 end
 
-function LOOPS.ipairs_step(self, node, subject)
-  self:dispatch(subject, "table list", function(holder, atom)
+function LOOPS.ipairs_step(walk, node, subject)
+  walk:dispatch(subject, "table list", function(holder, atom)
     if atom.class == "SET" then
-      self:refuse("it walks a set with `ipairs`", "use `pairs`, which gives its members")
+      walk:refuse("it walks a set with `ipairs`", "use `pairs`, which gives its members")
     elseif atom.kind == "list" then
-      self:array_loop(node, holder)
-    elseif not Walk.changes(self:shape(holder)) then
-      self:sequence_loop(node, holder)
+      walk:array_loop(node, holder)
+    elseif not Walk.changes(walk:shape(holder)) then
+      walk:sequence_loop(node, holder)
     else
-      local at = self:value(types.INTEGER, self:fresh "at")
-      self:loop(node, ("for (integer %s = 1;; %s++)"):format(at.code, at.code), false, function()
-        local item = self:hold(self:look_up(holder, at, "tested"))
-        self:exit(node, self:equal(item, Walk.NIL))
-        self:spend()
-        self:iteration(node, { at, self:assume(item, types.without(item.type, "nil")) })
+      local at = walk:value(types.INTEGER, walk:fresh "at")
+      walk:loop(node, ("for (integer %s = 1;; %s++)"):format(at.code, at.code), false, function()
+        local item = walk:hold(walk:look_up(holder, at, "tested"))
+        walk:exit(node, walk:equal(item, Walk.NIL))
+        walk:spend()
+        walk:iteration(node, { at, walk:assume(item, types.without(item.type, "nil")) })
       end)
     end
   end)
@@ -229,11 +232,11 @@ function Walk:table_loop(node, holder)
   end)
 end
 
-function LOOPS.pairs_step(self, node, subject)
-  self:dispatch(subject, "table list", function(holder, atom)
-    if atom.kind == "table" then return self:table_loop(node, holder) end
-    if atom.class == "SET" then return self:set_loop(node, holder) end
-    return self:array_loop(node, holder)
+function LOOPS.pairs_step(walk, node, subject)
+  walk:dispatch(subject, "table list", function(holder, atom)
+    if atom.kind == "table" then return walk:table_loop(node, holder) end
+    if atom.class == "SET" then return walk:set_loop(node, holder) end
+    return walk:array_loop(node, holder)
   end)
 end
 

@@ -2,7 +2,7 @@
 -- when one of its parts is first read.
 local host = require "compiler.host"
 
----Where a member is a value, it is an object or any scalar of the right type.
+---Where a member is a value, it is an object, the integer, or any scalar of the right type.
 ---@class compiler.Object
 ---@field id integer
 ---@field kind "table"|"function"|"builtin"|"cell"|"alien"

@@ -136,6 +136,10 @@ function Walk:bitwise(operator, a, b)
   local name = operator == "<<" and "shift_left" or "shift_right"
   if b.constant and b.constant >= 0 and b.constant < 64 then
     name = operator == "<<" and "SHL" or "SHR"
+  elseif b.example and b.example > 0 and b.example < 64 then
+    self.program:presume("(natural)%s < 64", b.code)
+    name = operator == "<<" and "shift_left_known" or "shift_right_known"
+    return self:value(types.INTEGER, "%s(c, %s, %s)", name, a.code, b.code)
   end
   return self:value(types.INTEGER, "%s(%s, %s)", name, a.code, b.code)
 end
@@ -187,7 +191,7 @@ function Walk:prepare_identity(a, b)
   if types.has(b.type, "label") and types.has(a.type, "string") then self:refuse_opaque(b) end
   local left, right = types.has(a.type, "table"), types.has(b.type, "table")
   if left and right and self.reachable then
-    local shape = types.unify(left, right)
+    local shape = types.unify(left, right) --[[@as compiler.Shape]]
     types.learn(shape, "compared")
     self:forbid(shape, "__eq")
   end
@@ -269,7 +273,7 @@ function Walk:concatenate(values, use)
       value = self:dispatch(
         value,
         "integer float string",
-        function(known, atom) return { atom.kind == "float" and self:format(nil, known) or known } end
+        function(part, atom) return { atom.kind == "float" and self:format(nil, part) or part } end
       )[1] or Walk.NEVER
     end
     parts[place] = self:box(value)

@@ -45,7 +45,7 @@ local function captured_atoms(program)
 end
 
 ---@param name string
----@param members string[]
+---@param members { [integer]: string }
 ---@return string
 function plan.struct(name, members)
   return ("%s {\n  %s;\n};\n"):format(

@@ -227,11 +227,11 @@ function Walk:move(arguments)
     function() return self:constant(1) end,
     function() return self:integer(self:narrow(cost, "integer float")) end
   )
-  self:check(
-    "make_move(c, %s, %s)",
-    self:box(types.has(label.type, "string") and label or Walk.NIL),
-    cost.code
-  )
+  local label_code = types.has(label.type, "string") and self:box(label) or "BOX(TAG_LABEL, 0)"
+  if type(label.constant) == "string" and not label.constant:find "\0" then
+    label_code = ("BOX(TAG_LABEL, ADDRESS(%s->bytes))"):format(label.code)
+  end
+  self:check("make_move(c, %s, %s)", label_code, cost.code)
   self:note "move"
   return { self:temporary(self:position_type "successor", "there", "c->there") }
 end

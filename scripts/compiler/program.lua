@@ -34,7 +34,7 @@ local Shapes, types = require "compiler.shapes", require "compiler.types"
 ---@field refusal compiler.Refusal?
 ---@field functions compiler.Function[] Each comes after those that it calls, but for recursion.
 ---@field by_text table<string|compiler.Instance, compiler.Function>
----@field frames string[] Definitions of structs, likewise.
+---@field frames { name: string, [integer]: string }[] Structs and their members, likewise.
 ---@field prototypes table<compiler.Node, boolean> The Lua functions that are translated.
 ---@field literals table<string|integer, string> Strings in order, and each one's C name.
 ---@field fields table<string, boolean> The state's fields that are used.
@@ -45,18 +45,19 @@ local Shapes, types = require "compiler.shapes", require "compiler.types"
 ---@field nesting integer Of blocks, through all the calls in progress.
 ---@field line_count integer
 ---@field sizes table<string, integer> Each hook's lines, with all calls inlined.
----@field facts table<string|integer, string|true> C conditions that the quick hooks take for granted.
+---@field facts table<string|integer, string|true> C conditions that the quick hooks presume.
+---@field exact boolean Whether all cases are likely to have the last sample's layout and values.
 ---@field names table<any, string>
 ---@field counts table<string, integer>
 local Program = {}
 Program.__index = Program
 
----@param samples compiler.Sample[]
+---@param request compiler.Request
 ---@param hooks string[]
----@param loose boolean
 ---@return compiler.Program
-function Program.new(samples, hooks, loose)
-  local self = setmetatable({ samples = samples, hooks = hooks }, Program)
+function Program.new(request, hooks)
+  local samples, loose = request.samples, request.loose
+  local self = setmetatable({ samples = samples, hooks = hooks, exact = request.exact }, Program)
   self.shapes, self.rules, self.strings = Shapes.new(loose), types.slot(), types.slot()
   self.entries, self.instances, self.positions = {}, 0, {}
   for _, sample in ipairs(samples) do
@@ -72,6 +73,15 @@ function Program:begin_pass()
   self.literals, self.fields, self.names, self.counts = {}, {}, {}, {}
   self.events, self.nesting, self.line_count, self.sizes, self.facts = {}, 0, 0, {}, {}
   self.refusal, self.all_fields, self.uses_heap, self.runtime = nil, false, false, {}
+end
+
+---Lets the quick hooks serve only setups of which this is true.
+---@param format string A C condition on what is captured.
+---@param ... any
+function Program:presume(format, ...)
+  local fact = format:format(...):gsub("CAPTURED%.", "data->")
+  if not self.facts[fact] then table.insert(self.facts, fact) end
+  self.facts[fact] = true
 end
 
 ---Makes any text a C name that nothing else has: no name in C or the runtime ends like these.

@@ -7,7 +7,7 @@ local types = require "compiler.types"
 ---@field title string
 ---@field objects compiler.Object[]
 ---@field fields table<string, compiler.Slot> For a closure, its upvalues.
----@field parts table<string, compiler.Slot> A table's `items`, other `keys` and their `keyed` values.
+---@field parts table<string, compiler.Slot> A table's `items`, other `keys` and `keyed` values.
 ---@field forbidden table<string, boolean> Events that no metatable may intercept.
 ---@field users table<string, boolean> The hooks that touch it.
 ---@field prototype compiler.Node?
@@ -23,7 +23,7 @@ local types = require "compiler.types"
 
 ---@class compiler.Shapes
 ---@field pass integer
----@field loose boolean Whether to expect nil wherever the code tests for it, whatever the samples hold.
+---@field loose boolean Whether to expect nil wherever the code tests for it, even if no sample has.
 ---@field all compiler.Shape[]
 ---@field of table<compiler.Object, compiler.Shape>
 local Shapes = {}
@@ -88,7 +88,9 @@ function Shapes:absorb(slot, value, title)
   if not family then return types.flow(slot, types.ALIEN) end
   local shape
   for _, atom in ipairs(slot.type) do
-    if atom.family == family then shape = types.find(atom) end
+    if atom.family == family then
+      shape = types.find(atom) --[[@as compiler.Shape]]
+    end
   end
   shape = shape or self:add(prototype and "closure" or value.kind, family, title)
   shape.prototype, self.of[value] = prototype, shape
@@ -136,7 +138,7 @@ function Shapes:field(shape, name, shared)
   return self:use(shape, shape.fields, name, function(slot, object)
     slot.shared = shared
     local value, computed = Shapes.value_in(shape, object, name)
-    slot.computed = slot.computed or computed
+    slot.computed, slot.example = slot.computed or computed, value
     self:absorb(slot, value, title)
   end)
 end
@@ -193,7 +195,8 @@ end
 ---little, and save another build.
 function Shapes:guess_contents()
   for _, shape in ipairs(self.all) do
-    for _, name in ipairs(#shape.objects > 0 and not shape.merged and self:used(shape.parts) or {}) do
+    local is_captured = #shape.objects > 0 and not shape.merged
+    for _, name in ipairs(is_captured and self:used(shape.parts) or {}) do
       local guess = name == "keys" and types.STRING or types.join(types.BOOLEAN, types.INTEGER)
       if #shape.parts[name].type == 0 then types.flow(shape.parts[name], guess) end
     end
@@ -216,7 +219,7 @@ end
 ---@param object any
 ---@param residents table<compiler.Shape, compiler.Object>
 function Shapes:settle(object, residents)
-  local shape = self.of[object] and types.find(self.of[object])
+  local shape = self.of[object] and types.find(self.of[object]) --[[@as compiler.Shape?]]
   if not shape or shape.visited == self.pass or residents[shape] == object then return end
   if residents[shape] then return self:make_plural { shape } end
   residents[shape] = object

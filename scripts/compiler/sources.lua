@@ -75,9 +75,9 @@ end
 local function occurrences(text, code)
   local whole, count, at = string.dump(assert(load(text, "=chunk", "t")), true), 0, 0
   while true do
-    at = whole:find(code, at + 1, true)
-    if not at then return count end
-    count = count + 1
+    local found = whole:find(code, at + 1, true)
+    if not found then return count end
+    at, count = found, count + 1
   end
 end
 

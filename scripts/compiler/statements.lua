@@ -4,7 +4,7 @@ local types = require "compiler.types"
 ---@class compiler.Walk
 local Walk = require "compiler.walk"
 
----@type table<string, fun(self: compiler.Walk, node: compiler.Node)>
+---@type table<string, fun(walk: compiler.Walk, node: compiler.Node)>
 local translators = {}
 
 ---@param body compiler.Node[]
@@ -23,20 +23,20 @@ function Walk:statements(body)
   end
 end
 
-translators["local"] = function(self, node)
-  local values = self:list(
+translators["local"] = function(walk, node)
+  local values = walk:list(
     node.values,
     #node.variables,
-    function(place) return self:use_of(node.variables[place]) end
+    function(place) return walk:use_of(node.variables[place]) end
   )
   for place, variable in ipairs(node.variables) do
-    self:declare(variable, values[place] or Walk.NIL)
+    walk:declare(variable, values[place] or Walk.NIL)
   end
 end
 
-function translators.declare(self, node) self:declare(node.variable, self:closure(node.value)) end
+function translators.declare(walk, node) walk:declare(node.variable, walk:closure(node.value)) end
 
-function translators.assign(self, node)
+function translators.assign(walk, node)
   local several, calls, operands = #node.targets > 1, false, {}
   for _, nodes in ipairs { node.targets, node.values } do
     for _, part in ipairs(nodes) do
@@ -46,56 +46,56 @@ function translators.assign(self, node)
   for place, target in ipairs(node.targets) do
     if target.kind == "index" then
       local by_name = target.subject.kind == "name" and type(target.key.value) == "string"
-      local subject = self:operand(target.subject, "strict", calls and not by_name)
-      operands[place] = { subject, self:operand(target.key, "strict", calls) }
+      local subject = walk:operand(target.subject, "strict", calls and not by_name)
+      operands[place] = { subject, walk:operand(target.key, "strict", calls) }
     end
   end
-  local values = self:list(node.values, #node.targets, function(place)
+  local values = walk:list(node.values, #node.targets, function(place)
     local target = node.targets[place]
     local holder = operands[place] and operands[place][1].type
     if holder and types.is(holder, "position list") then return nil end
-    return self:use_of(target and target.variable)
+    return walk:use_of(target and target.variable)
   end)
   for place = 1, several and #node.targets or 0 do
-    values[place] = self:hold(values[place] or Walk.NIL)
+    values[place] = walk:hold(values[place] or Walk.NIL)
     operands[place] = operands[place]
-      and { self:hold(operands[place][1]), self:hold(operands[place][2]) }
+      and { walk:hold(operands[place][1]), walk:hold(operands[place][2]) }
   end
-  self.node = node
+  walk.node = node
   for place = #node.targets, 1, -1 do
     local value = values[place] or Walk.NIL
     if operands[place] then
-      self:store(operands[place][1], operands[place][2], value)
+      walk:store(operands[place][1], operands[place][2], value)
     else
-      self:assign(node.targets[place].variable, value, node.loop)
+      walk:assign(node.targets[place].variable, value, node.loop)
     end
   end
 end
 
-function translators.perform(self, node) self:call(node.call, 0) end
+function translators.perform(walk, node) walk:call(node.call, 0) end
 
-translators["return"] = function(self, node)
-  local instance = self.instance
+translators["return"] = function(walk, node)
+  local instance = walk.instance
   local wanted = not instance.caller.caller and 1 or nil
-  self:give_back(self:list(node.values, wanted, function() return instance.use end))
+  walk:give_back(walk:list(node.values, wanted, function() return instance.use end))
 end
 
-translators["do"] = function(self, node)
-  self.reachable = self:block("", function() self:statements(node.body) end)
+translators["do"] = function(walk, node)
+  walk.reachable = walk:block("", function() walk:statements(node.body) end)
 end
 
-translators["if"] = function(self, node)
-  self:note "other"
+translators["if"] = function(walk, node)
+  walk:note "other"
   if #node == 1 and not node.otherwise then
-    return self:guarded(self:condition(node[1].condition), node[1].body)
+    return walk:guarded(walk:condition(node[1].condition), node[1].body)
   end
   local function from(place)
     local branch = node[place]
-    if not branch then return self:statements(node.otherwise) end
-    self.node = branch.condition
-    self:branch(
-      self:condition(branch.condition),
-      function() self:statements(branch.body) end,
+    if not branch then return walk:statements(node.otherwise) end
+    walk.node = branch.condition
+    walk:branch(
+      walk:condition(branch.condition),
+      function() walk:statements(branch.body) end,
       (node[place + 1] or node.otherwise) and function() from(place + 1) end
     )
   end
@@ -133,36 +133,36 @@ end
 ---@param steps string?
 function Walk:spend(steps) self:check("spend(c, %s)", steps or "1") end
 
-translators["while"] = function(self, node)
-  self:loop(node, "for (;;)", false, function()
-    self:exit(node, self:negate(self:condition(node.condition)))
-    self:spend()
-    self:statements(node.body)
+translators["while"] = function(walk, node)
+  walk:loop(node, "for (;;)", false, function()
+    walk:exit(node, walk:negate(walk:condition(node.condition)))
+    walk:spend()
+    walk:statements(node.body)
   end)
 end
 
-translators["repeat"] = function(self, node)
-  self:loop(node, "for (;;)", false, function()
-    self:spend()
-    self:statements(node.body)
-    self:exit(node, self:condition(node.condition))
+translators["repeat"] = function(walk, node)
+  walk:loop(node, "for (;;)", false, function()
+    walk:spend()
+    walk:statements(node.body)
+    walk:exit(node, walk:condition(node.condition))
   end)
 end
 
-translators["break"] = function(self, node) self:exit(node.loop) end
+translators["break"] = function(walk, node) walk:exit(node.loop) end
 
-translators["goto"] = function(self, node)
-  self.arrived[node.label] = true
-  self:note(node.label.at < node.at and "loop" or "other")
-  if node.label.at < node.at then self:spend() end
-  self:leave("goto %s;", self.names[node.label])
+translators["goto"] = function(walk, node)
+  walk.arrived[node.label] = true
+  walk:note(node.label.at < node.at and "loop" or "other")
+  if node.label.at < node.at then walk:spend() end
+  walk:leave("goto %s;", walk.names[node.label])
 end
 
-function translators.label(self, node)
+function translators.label(walk, node)
   -- A jump back may come from code that only a later label leads to.
-  self.reachable = self.reachable or self.arrived[node] or node.backward or false
-  if self.arrived[node] or node.backward then self:line("%s:;", self.names[node]) end
+  walk.reachable = walk.reachable or walk.arrived[node] or node.backward or false
+  if walk.arrived[node] or node.backward then walk:line("%s:;", walk.names[node]) end
 end
 
-function translators.count(self, node) self:numeric_for(node) end
-function translators.iterate(self, node) self:generic_for(node) end
+function translators.count(walk, node) walk:numeric_for(node) end
+function translators.iterate(walk, node) walk:generic_for(node) end

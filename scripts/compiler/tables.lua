@@ -56,7 +56,26 @@ function Walk:field(holder, name, shared)
   if slot.computed then
     self:refuse(("`%s` comes from an __index function"):format(name), "give it a value in `setup`")
   end
+  slot.is_fixed = not (shape.plural or Walk.changes(shape))
   return slot, member(holder, Program.member(shape, name, name))
+end
+
+---Reads a variable or a field. Where all cases have the same rules, a captured integer is a
+---constant to the quick hooks.
+---@param slot compiler.Slot
+---@param place string
+---@return compiler.Value
+function Walk:load(slot, place)
+  local value = self:value(slot.type, "%s", place)
+  local is_known = slot.is_fixed and types.is(slot.type, "integer") and math.type(slot.example)
+  if not (is_known and self.reachable) then return value end
+  if not self.program.exact then
+    value.example = slot.example
+    return value
+  end
+  local known = self:constant(slot.example).code
+  self.program:presume("%s == %s", place, known)
+  return self:value(slot.type, "KNOWN(c, %s, %s)", place, known)
 end
 
 ---@param slot compiler.Slot
@@ -95,27 +114,30 @@ function Walk:found(slot, code, use)
   return self:assume(value, slot.type)
 end
 
----If the sample's table has all these keys, the quick hooks serve only setups whose table does.
----@param shape compiler.Shape
----@param items string
----@param range integer[]?
----@return integer? first Its least key.
-function Walk:take_for_granted(shape, items, range)
-  local object, facts = shape.objects[#shape.objects], self.program.facts
-  if shape.plural or not range or range[1] < object.low or range[2] > object.high then
-    return nil
+---Writes the check that reads an item of a table that has had no gaps and never changes.
+---@param holder compiler.Value
+---@param key compiler.Value
+---@param name string The C `value` that gets it.
+function Walk:get_dense(holder, key, name)
+  local shape, slot, items = self:shape(holder), self:part(holder, "items")
+  local program, object, range = self.program, shape.objects[#shape.objects], key.range
+  local rest = ("%s, %s, &%s"):format(key.code, program:tag(slot.type[1]), name)
+  local is_fixed = not shape.plural and object.low > -(1 << 30) and object.high < 1 << 30
+  is_fixed = is_fixed and object.low <= object.high
+  local is_sure = is_fixed and range and range[1] >= object.low and range[2] <= object.high
+  if not (is_sure or is_fixed and program.exact) then
+    return self:check("expect_dense(c, &%s, %s)", items, rest)
   end
-  if math.abs(object.low) > 1 << 20 then return nil end
-  local table_code = items:gsub("^CAPTURED%.", "data->")
-  local fact = ("%s.first == %d && %s.dense > %d"):format(
-    table_code,
+  local count = (is_sure and range and range[2] or object.high) - object.low + 1
+  program:presume("%s.first == %d && %s.dense >= %d", items, object.low, items, count)
+  self:check(
+    "expect_known(c, &%s, %d, %d, %s, %s)",
+    items,
     object.low,
-    table_code,
-    range[2] - object.low
+    count,
+    is_sure or false,
+    rest
   )
-  if not facts[fact] then table.insert(facts, fact) end
-  facts[fact] = true
-  return object.low
 end
 
 ---@param holder compiler.Value
@@ -131,25 +153,8 @@ function Walk:get_item(holder, key, use)
     return self:found(slot, name, use)
   end
   self:line("value %s;", name)
-  local dense = #slot.type == 1 and not (Walk.changes(shape) or slot.holes)
-  local first = dense and self:take_for_granted(shape, items, key.range)
-  if first then
-    self:check(
-      "expect_known(c, &%s, %d, %s, %s, &%s)",
-      items,
-      first,
-      key.code,
-      self.program:tag(slot.type[1]),
-      name
-    )
-  elseif dense then
-    self:check(
-      "expect_dense(c, &%s, %s, %s, &%s)",
-      items,
-      key.code,
-      self.program:tag(slot.type[1]),
-      name
-    )
+  if #slot.type == 1 and not (Walk.changes(shape) or slot.holes) then
+    self:get_dense(holder, key, name)
   else
     self:check("expect_item(c, &%s, %s, %s, &%s)", items, key.code, self:keeps(holder), name)
   end
@@ -196,7 +201,7 @@ function Walk:get(holder, key, use)
   if self:is_member(holder, key) then
     local slot, place = self:field(holder, key.constant)
     if use == "tested" then self:expect_nil(slot) end
-    return self:value(slot.type, "%s", place)
+    return self:load(slot, place)
   end
   self:check_key(key)
   holder = self:hold(holder)
@@ -347,7 +352,7 @@ end
 ---@param node compiler.Node
 ---@return compiler.Value
 function Walk:construct(node)
-  local last = node[#node] and not node[#node].key and node[#node].value
+  local last = node[#node] and not node[#node].key and node[#node].value or nil
   local copy = #node == 1 and last and self:unpacked(last)
   if copy then return self:call_prelude("copy", node, copy)[1] or Walk.NEVER end
   local holder, items, named, count = self:new_table(node), {}, {}, 0
@@ -366,7 +371,7 @@ function Walk:construct(node)
       named[key.constant or false] = true
     else
       self.sinks[field.value] = field.value == last and { holder = holder, first = count } or nil
-      local values = field.value == last and self:list({ last }, nil, function() end)
+      local values = field.value == last and self:list({ field.value }, nil, function() end)
       for _, value in ipairs(values or { self:expression(field.value) }) do
         items[#items + 1] = self:hold(value)
       end

@@ -59,12 +59,7 @@ types.NUMBER = { types.INTEGER[1], types.FLOAT[1] }
 
 ---@param atom compiler.Atom
 ---@return compiler.Atom
-function types.find(atom)
-  while atom.merged do
-    atom = atom.merged
-  end
-  return atom
-end
+function types.find(atom) return atom.merged and types.find(atom.merged) or atom end
 
 ---Sets a fact that, once known, stays.
 ---@param holder table

@@ -51,7 +51,7 @@ end
 function Walk:read_variable(variable, use)
   local slot, place = self:locate(variable)
   if use == "tested" or use == "label" then self:expect_nil(slot) end
-  local value = self:value(slot.type, "%s", place)
+  local value = self:load(slot, place)
   value.stable, value.range = value.stable or not variable.assigned, self.ranges[variable]
   return value
 end

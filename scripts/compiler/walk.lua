@@ -9,6 +9,7 @@ local types = require "compiler.types"
 ---@field code string A C expression, in the form of that type.
 ---@field stable boolean? Whether `code` is short, and keeps its value whatever else runs.
 ---@field range integer[]? The least and the most that it can be, if it is an integer.
+---@field example integer? The sample's value, if this is a captured integer that never changes.
 ---@field constant any Its value, if that is known and not nil.
 
 ---@class compiler.Values
@@ -28,7 +29,7 @@ local types = require "compiler.types"
 ---@field ranges table<compiler.Variable, integer[]>
 ---@field sinks table<compiler.Node, compiler.Sink> By call.
 ---@field varargs compiler.Values
----@field frame string[] The members of its frame.
+---@field frame table<integer|string, string|true> The members of its frame, as a list and a set.
 local Walk = {}
 Walk.__index = Walk
 
@@ -325,9 +326,10 @@ function Walk:dispatch(value, kinds, treat)
   value = self:hold(self:narrow(value, kinds))
   return self:merge(function(give)
     local function from(place)
-      local function this() give(treat(self:assume(value, { atoms[place] }), atoms[place]) or {}) end
+      local atom = atoms[place]
+      local function this() give(treat(self:assume(value, { atom }), atom) or {}) end
       if place == #atoms then return this() end
-      local matches = self:value(types.BOOLEAN, "%s", self:is_among(value, { atoms[place] }))
+      local matches = self:value(types.BOOLEAN, "%s", self:is_among(value, { atom }))
       self:branch(matches, this, function() from(place + 1) end)
     end
     from(1)

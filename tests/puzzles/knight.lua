@@ -59,7 +59,10 @@ local function setup(case)
       end
     end,
     goal = function(here) return #here.visited == size end,
-    prune = function(here) return reach(here.square, here.visited, {}) - 1 < size - #here.visited end,
+    prune = function(here)
+      local left = size - #here.visited
+      return reach(here.square, here.visited, {}) - 1 < left
+    end,
   }
 end
 

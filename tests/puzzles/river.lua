@@ -19,10 +19,17 @@ local function setup(seats)
     goal = { farmer = true, wolf = true, goat = true, cabbage = true },
     moves = function(here, move)
       local function cross(label, passengers)
-        local there = move(label)
-        there.farmer = not here.farmer
+        local after = { farmer = not here.farmer }
+        for _, name in ipairs(CARGO) do
+          after[name] = here[name]
+        end
         for _, name in ipairs(passengers) do
-          there[name] = there.farmer
+          after[name] = after.farmer
+        end
+        if not is_safe(after) then return end
+        local there = move(label)
+        for name, side in pairs(after) do
+          there[name] = side
         end
       end
 
@@ -38,7 +45,6 @@ local function setup(seats)
         end
       end
     end,
-    prune = function(here) return not is_safe(here) end,
     heuristic = function(here)
       local left = 0
       for _, name in ipairs(CARGO) do

@@ -1,5 +1,5 @@
 /* What a running hook carries, and its memory. The generated file has defined USES_HEAP, STATEFUL,
- * QUICK_WORDS, QUICK_WEIGHTED and ALWAYS_INLINES.
+ * QUICK_WORDS, QUICK_WEIGHTED, QUICK_LABELS and ALWAYS_INLINES.
  *
  * A translated function returns false where Lua would raise an error, or for anything else that it
  * cannot do. The hook then stops short, and the engine has Lua serve that state. */
@@ -16,12 +16,10 @@
 
 #ifdef __GNUC__
 #define APART static __attribute__((noinline, unused))
-#define RARE static __attribute__((noinline, cold, unused))
 #define PURE __attribute__((pure))
 #define STACK_TOP(local) ((uintptr_t)__builtin_frame_address(0))
 #else
 #define APART static
-#define RARE static
 #define PURE
 #define STACK_TOP(local) ((uintptr_t)(local))
 #endif
@@ -81,6 +79,7 @@ typedef struct context {
   const pz_word *here;
   /* For `moves`. */
   pz_successors *out;
+  const char **labels;
   pz_word *there; /* The latest successor. */
   pz_word *successors;
   uint32_t *sources, source;
@@ -89,6 +88,8 @@ typedef struct context {
 
 /* Giving up costs little, unless it spoils the thread's data. */
 #define HASTY(c) ((c)->quick && !STATEFUL)
+/* A captured value that the quick hooks have presumed. */
+#define KNOWN(c, captured, presumed) ((c)->quick ? (presumed) : (captured))
 #define WORDS(c) ((c)->quick && QUICK_WORDS ? QUICK_WORDS : (size_t)(c)->data->words)
 
 INLINE bool spend(context *c, integer steps) {

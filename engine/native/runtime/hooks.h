@@ -21,8 +21,9 @@ INLINE void take_state(context *c, const pz_word *states, size_t at, pz_word *co
 
 #define DEFINE_MOVES(name, body)                                                                   \
   INLINE size_t name##_run(pz_call *call, const pz_word *states, size_t at, size_t count,          \
-                           pz_successors *out, bool quick) {                                       \
+                           pz_successors *out, const char **labels, bool quick) {                  \
     context c = {.out = out, .successors = out->states, .sources = out->sources};                  \
+    c.labels = labels;                                                                             \
     if (!begin_hook(&c, call, quick)) return at;                                                   \
     c.count = out->count;                                                                          \
     c.capacity = out->capacity;                                                                    \
@@ -39,7 +40,7 @@ INLINE void take_state(context *c, const pz_word *states, size_t at, pz_word *co
   }                                                                                                \
   APART size_t name##_from(pz_call *call, const pz_word *states, size_t at, size_t count,          \
                            pz_successors *out) {                                                   \
-    return name##_run(call, states, at, count, out, false);                                        \
+    return name##_run(call, states, at, count, out, out->labels, false);                           \
   }                                                                                                \
   static size_t name##_general(pz_call *call, const pz_word *states, size_t count,                 \
                                pz_successors *out) {                                               \
@@ -47,8 +48,12 @@ INLINE void take_state(context *c, const pz_word *states, size_t at, pz_word *co
   }                                                                                                \
   static size_t name##_quick(pz_call *call, const pz_word *states, size_t count,                   \
                              pz_successors *out) {                                                 \
-    bool usual = !out->labels && (out->costs != NULL) == QUICK_WEIGHTED;                           \
-    size_t done = usual ? name##_run(call, states, 0, count, out, true) : 0;                       \
+    bool usual = (out->costs != NULL) == QUICK_WEIGHTED;                                           \
+    size_t done = 0;                                                                               \
+    if (usual && !out->labels)                                                                     \
+      done = name##_run(call, states, 0, count, out, NULL, true);                                  \
+    else if (usual && QUICK_LABELS)                                                                \
+      done = name##_run(call, states, 0, count, out, out->labels, true);                           \
     if (!IS_STUCK(call, done, count)) return done;                                                 \
     return name##_from(call, states, done, count, out);                                            \
   }

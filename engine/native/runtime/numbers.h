@@ -31,6 +31,15 @@ INLINE integer shift_right(integer a, integer count) {
   return count < 0 && count > -64 ? SHL(a, -count) : 0;
 }
 
+/* For a count that the quick hooks have presumed to be from 0 to 63. */
+INLINE integer shift_left_known(const context *c, integer a, integer count) {
+  return c->quick ? SHL(a, count) : shift_left(a, count);
+}
+
+INLINE integer shift_right_known(const context *c, integer a, integer count) {
+  return c->quick ? SHR(a, count) : shift_right(a, count);
+}
+
 /* In these, `b` is not 0. Dividing 32 bits is quicker. */
 INLINE integer divide(integer a, integer b) {
   if (LIKELY((natural)(a | b) >> 32 == 0)) return (uint32_t)a / (uint32_t)b;
@@ -141,7 +150,7 @@ INLINE integer to_integer(value number) {
 }
 
 /* -1, 0 or 1; or 2 if `b` is NaN. Converting `a` could round it. */
-RARE PURE int order_exactly(integer a, double b) {
+APART PURE int order_exactly(integer a, double b) {
   if (!fits_integer(b)) return b != b ? 2 : b > 0 ? -1 : 1;
   integer whole = (integer)b;
   if (a != whole) return a < whole ? -1 : 1;

@@ -72,7 +72,7 @@ INLINE void copy_state(pz_word *to, const pz_word *from, size_t words) {
 }
 
 /* A label for the engine: one that lasts, and that C reads as Lua does. */
-RARE const char *lasting_label(const pz_call *call, value label) {
+APART const char *lasting_label(const pz_call *call, value label) {
   if (label.tag != TAG_STRING) return NULL;
   const string *text = POINTER(const string *, label.bits);
   if ((uintptr_t)text->bytes - (uintptr_t)call->scratch < call->scratch_size) return NULL;
@@ -80,6 +80,7 @@ RARE const char *lasting_label(const pz_call *call, value label) {
   return zero == text->bytes + text->length ? text->bytes : NULL;
 }
 
+/* A label with TAG_LABEL is a C string, or NULL. */
 INLINE bool make_move(context *c, value label, integer cost) {
   bool weighted = c->quick ? QUICK_WEIGHTED : c->data->weighted;
   CHECK(weighted ? cost >= 0 : cost == 1);
@@ -92,7 +93,9 @@ INLINE bool make_move(context *c, value label, integer cost) {
   copy_state(c->there, c->here, WORDS(c));
   c->sources[at] = c->source;
   if (c->quick ? QUICK_WEIGHTED : c->out->costs != NULL) c->out->costs[at] = cost;
-  if (!c->quick && !LIKELY(!c->out->labels)) c->out->labels[at] = lasting_label(c->call, label);
+  if (LIKELY(!c->labels)) return true;
+  c->labels[at] =
+      label.tag == TAG_LABEL ? POINTER(const char *, label.bits) : lasting_label(c->call, label);
   return true;
 }
 

@@ -44,7 +44,7 @@ INLINE bool expect_item(context *c, const table *t, integer key, unsigned keeps,
   return true;
 }
 
-RARE PURE value get_rare_item(const header *data, const table *t, integer key) {
+APART PURE value get_rare_item(const header *data, const table *t, integer key) {
   context c = {.data = data};
   return get_item(&c, t, key, WITH_ITEMS);
 }
@@ -61,16 +61,17 @@ INLINE bool expect_dense(context *c, const table *t, integer key, unsigned tag, 
   return true;
 }
 
-/* The same for a key that, in a quick hook, is known to be there. */
-INLINE bool expect_known(context *c, const table *t, integer first, integer key, unsigned tag,
-                         value *item) {
-  if (!c->quick) return expect_dense(c, t, key, tag, item);
+/* The same where a quick hook knows of `count` keys from `first`. `sure` says that this is one. */
+INLINE bool expect_known(context *c, const table *t, integer first, natural count, bool sure,
+                         integer key, unsigned tag, value *item) {
+  if (!HASTY(c)) return expect_dense(c, t, key, tag, item);
+  CHECK(sure || (natural)SUB(key, first) < count);
   *item = BOX(tag, t->items[key - first]);
   return true;
 }
 
 /* Keys that were set to nil keep their entries until this drops them. */
-RARE bool grow_entries(const header *data, heap *heap, table *t) {
+APART bool grow_entries(const header *data, heap *heap, table *t) {
   table grown = *t;
   natural live = 0;
   for (natural i = 0; t->entries && i <= t->mask; i++) live += t->entries[i].value.tag != TAG_NIL;
@@ -114,8 +115,8 @@ INLINE bool open_window(heap *heap, table *t, integer first, natural size, unsig
 }
 
 /* Sets a key outside the window, which grows to take it if it is near. Returns as put_keyed(). */
-RARE int put_far_item(const header *data, heap *heap, table *t, integer key, value item,
-                      unsigned keeps) {
+APART int put_far_item(const header *data, heap *heap, table *t, integer key, value item,
+                       unsigned keeps) {
   natural at = (natural)SUB(key, t->first), reach = 4 * t->size + 4096;
   bool near = at < reach || (key < t->first && -at < reach);
   if (!near || item.tag == TAG_NIL || key < MIN_INTEGER / 2 || key > MAX_INTEGER / 2)
@@ -169,7 +170,7 @@ INLINE bool open_table(context *c, table *t, natural count, unsigned keeps) {
   return open_window(c->heap, t, 0, usual > count ? usual : count + 1, keeps);
 }
 
-RARE bool has_no_gaps(const header *data, table *t) {
+APART bool has_no_gaps(const header *data, table *t) {
   context c = {.data = data};
   for (integer key = 1; key <= t->count; key++) CHECK(get_item(&c, t, key, 0).tag != TAG_NIL);
   t->top = t->count;

@@ -34,7 +34,7 @@ local FORMS = {
     "(<integer> {+ - *} <integer>)", "(<integer> {+ - * & | ~} <integer>)",
     "(<integer> {// %} (<integer> | 1))", "(<integer> {// %} {2 3 8 (-1) (-4) 0x100000000})",
     "(<integer> {<< >>} <integer>)", "(<integer> {<< >>} (<integer> % 140 - 70))",
-    "({- ~} <integer>)", "(<boolean> and <integer> or <integer>)", "(<list>[<index>] or <integer>)",
+    "(<integer> {<< >>} #LIST + RECORD.x)", "(<integer> {<< >>} RECORD.bits)", "({- ~} <integer>)", "(<boolean> and <integer> or <integer>)", "(<list>[<index>] or <integer>)",
     "math.{min max}(<integer>, <integer>, <integer>)", "math.abs(<integer>)", "#<string>", "#<list>",
     "math.fmod(<integer>, <integer> | 1)", "(math.tointeger(<number>) or <integer>)",
     "math.{floor ceil}(<integer> % 1000 / {3 (-7) 2.5})", "(<string>:byte(<index>) or -1)",

@@ -124,7 +124,7 @@ local INTEGERS, NUMBERS = { %s }, { 0, -1, 3, math.maxinteger, math.mininteger, 
 local PATTERNS = { "", "a", "^a?b", "%%d+", "[a-f%%-]+", "%%u%%l-l", "[^%%d]*$", ".-", "%%W", "[]z]", "%%p?%%x" }
 local Record = {}
 function Record:sum(more) return self.x + more end
-local RECORD = setmetatable({ x = -9, scale = 1.5, on = true }, { __index = Record })
+local RECORD = setmetatable({ x = -9, bits = 40, scale = 1.5, on = true }, { __index = Record })
 local Counter = { step = 3, 11 }
 Counter.__index = Counter
 function Counter.new(n) return setmetatable({ n = n }, Counter) end
@@ -208,13 +208,13 @@ for probe = 0, PROBES - 1 do
 end
 
 return {
-  name = "random", case = read.integer(), examples = { { input = "0" } },
+  name = "random", shared = %s, case = read.integer(), examples = { { input = "0" } },
   answer = function() return table.concat(expected, "\n") end,
   setup = function()
     return {
       state = { probe = field.range(0, PROBES - 1), seen = field.bits(64),
         row = field.array(3, field.range(-3, 3)), members = field.set(0, 5) },
-      start = { probe = 0, seen = 0, row = position().row, members = { 1, 4 } },
+      start = function() return { probe = 0, seen = 0, row = position().row, members = { 1, 4 } } end,
       goal = function() return false end,
       moves = moves,
     }
@@ -248,6 +248,7 @@ return function(seed, function_count, turns)
     table.concat(expressions.INTEGERS, ", "),
     table.concat(expressions.FLOATS, ", "),
     table.concat(functions),
-    turns
+    turns,
+    seed % 4 < 2
   )
 end
