@@ -189,20 +189,22 @@ end
 ---@param least integer? A cell that none in reach can come before, to end the walk early.
 ---@return integer
 function Grid:first_in_reach(from, open, blocked, least)
+  if from == least then return from end
   local up, right, first, cell = -self.width, 1, from, from
   local ahead, aside = up, right
-  repeat
-    if open[cell + ahead] and not (blocked and blocked[cell + ahead]) then
-      cell, ahead, aside = cell + ahead, -aside, ahead
-    else
+  while true do
+    local beside = cell + ahead
+    if not open[beside] or blocked and blocked[beside] then
       ahead, aside = aside, -ahead
+      if cell == first and ahead == up then return first end
+    elseif beside > first or beside == first and -aside ~= up then
+      cell, ahead, aside = beside, -aside, ahead
+    elseif beside == first or beside == least then
+      return beside
+    else
+      first, cell, ahead, aside = beside, beside, up, right
     end
-    local went_round = cell == first and ahead == up
-    if cell < first then
-      first, ahead, aside = cell, up, right
-    end
-  until went_round or first == least
-  return first
+  end
 end
 
 ---As `distances`, for any rule of movement. It is for `setup`.

@@ -48,10 +48,10 @@ function matching.cheapest(pieces, costs, targets)
     for target = 1, targets do
       distance[target], before[target], reached[target] = NEVER, 0, false
     end
-    local last, mover, offset, length = 0, piece, 0, 0
+    local last, mover, offset, length, hops = 0, piece, 0, 0, 0
     while mover do
       local row, nearest = costs[mover], 0
-      length = NEVER
+      length, hops = NEVER, hops + 1
       for target = 1, targets do
         if not reached[target] then
           local through = row[target] + price[target] + offset
@@ -67,7 +67,7 @@ function matching.cheapest(pieces, costs, targets)
       last, mover, reached[nearest] = nearest, owner[nearest], true
       offset = length - paid[nearest] - price[nearest]
     end
-    for target = 1, targets do
+    for target = 1, hops > 1 and targets or 0 do -- A piece that displaces none changes no price.
       if reached[target] then price[target] = price[target] + length - distance[target] end
     end
     while last ~= 0 do
