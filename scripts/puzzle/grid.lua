@@ -343,7 +343,7 @@ end
 ---@return table<integer, any>
 function grid.by_symbol(default, values)
   local by_byte = {}
-  for byte = 1, 255 do
+  for byte = 0, 255 do
     by_byte[byte] = default
   end
   for set, value in pairs(values) do
