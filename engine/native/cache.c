@@ -17,7 +17,9 @@ typedef struct record {
   uint64_t object_hash, source_hash;
 } record;
 
-static const char *const FLAGS[] = {"-std=c11", "-O2", "-shared", "-fPIC", "-pipe", "-w", NULL};
+/* A vector load of a state stalls on the separate stores that have just made it. */
+static const char *const FLAGS[] = {
+    "-std=c11", "-O2", "-fno-tree-vectorize", "-shared", "-fPIC", "-pipe", "-w", NULL};
 
 static path path_of(const cache *cache, uint64_t hash, const char *ending) {
   path path;

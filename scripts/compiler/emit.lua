@@ -83,31 +83,46 @@ local function definition(written)
   }
 end
 
----What the quick hooks take for granted about a field. Widths and counts often follow the size of a
----case, so they are left as data unless all cases have the same rules.
----@param sample compiler.Sample
+---Guesses from the source that a field is the same in all cases, as `field.range(0, 63)` is.
+---@param program compiler.Program
 ---@param name string
----@param exact boolean
+---@return boolean
+local function seems_fixed(program, name)
+  local entry = program.entries[program.hooks[1]]
+  local declaration = "%f[%w_]" .. name:gsub("%W", "%%%0") .. " *= *field%.%l+%([-%d, ]*%)"
+  return entry.prototype.chunk.text:find(declaration) ~= nil
+end
+
+---What the quick hooks presume of a field. Widths and counts often follow the size of a case, so
+---they are left as data unless there is reason to think otherwise.
+---@param program compiler.Program
+---@param name string
 ---@return string[] members
-local function quick_facts(sample, name, exact)
+local function quick_facts(program, name)
+  local sample, all_fixed = program.samples[#program.samples], true
   local field = sample.fields[name]
   if not field then return {} end
-  if exact then
+  for other in pairs(sample.fields) do
+    all_fixed = all_fixed and seems_fixed(program, other)
+  end
+  if program.exact or all_fixed then
     return { "first", "min", "narrow", "word", "offset", "width", "mask", "span", "count" }
   end
   local facts = { "first", "min" }
   if sample.words <= MAX_QUICK_WORDS and field.narrow == 1 then
     table.move({ "narrow", "word", field.offset % 64 == 0 and "offset" or nil }, 1, 3, 3, facts)
   end
+  if seems_fixed(program, name) then
+    table.move({ "width", "mask", "span", "count" }, 1, 4, #facts + 1, facts)
+  end
   return facts
 end
 
 ---@param program compiler.Program
 ---@param name string
----@param exact boolean
 ---@param conditions string[] Gets those under which the quick hooks serve.
 ---@return string
-local function field_function(program, name, exact, conditions)
+local function field_function(program, name, conditions)
   local sample, member =
     program.samples[#program.samples], program:name("field " .. name, name, "field")
   local lines =
@@ -120,7 +135,7 @@ local function field_function(program, name, exact, conditions)
   end
   if class == "SET" then lines[4] = "  f.width = 1;\n" end
   local settings = {}
-  for place, fact in ipairs(quick_facts(sample, name, exact)) do
+  for place, fact in ipairs(quick_facts(program, name)) do
     local number = sample.fields[name][fact]
     local code = (number < 0 or number > 1 << 30) and ("(integer)0x%XULL"):format(number)
       or ("%d"):format(number)
@@ -148,9 +163,8 @@ end
 ---@param program compiler.Program
 ---@param parts string[]
 ---@param fields string[]
----@param exact boolean
 ---@return string # The condition under which the quick hooks serve.
-local function add_declarations(program, parts, fields, exact)
+local function add_declarations(program, parts, fields)
   local conditions = {
     "data->header.weighted == QUICK_WEIGHTED",
     "(!QUICK_WORDS || data->header.words == QUICK_WORDS)",
@@ -173,7 +187,7 @@ local function add_declarations(program, parts, fields, exact)
   end
   table.insert(parts, table.concat(literals))
   for _, name in ipairs(fields) do
-    table.insert(parts, field_function(program, name, exact, conditions))
+    table.insert(parts, field_function(program, name, conditions))
   end
   return table.concat(conditions, " &&\n               ")
 end
@@ -232,11 +246,11 @@ function emit.file(program, request)
   for _, name in ipairs(OPTIONAL_RUNTIME) do
     if program.runtime[name] then parts[#parts + 1] = runtime_file(name) end
   end
-  local quick, choices = add_declarations(program, parts, fields, request.exact), {}
+  local quick, choices = add_declarations(program, parts, fields), {}
   add_functions(program, parts)
   local budget = MAX_QUICK_LINES
   for place, hook in ipairs(program.hooks) do
-    local doubled = (hook ~= "unsolvable" or request.exact) and program.sizes[hook] <= budget
+    local doubled = hook ~= "unsolvable" and program.sizes[hook] <= budget
     budget = budget - (doubled and program.sizes[hook] or 0)
     choices[place] = (
       doubled and "  hooks->NAME = quick ? NAME_quick : NAME_general;\n"

@@ -125,13 +125,17 @@ function Walk:get_dense(holder, key, name)
   local is_fixed = not shape.plural and object.low > -(1 << 30) and object.high < 1 << 30
   is_fixed = is_fixed and object.low <= object.high
   local is_sure = is_fixed and range and range[1] >= object.low and range[2] <= object.high
-  if not (is_sure or is_fixed and program.exact) then
+  if not (is_sure or is_fixed and (program.exact or object.low == 1)) then
     return self:check("expect_dense(c, &%s, %s)", items, rest)
   end
-  local count = (is_sure and range and range[2] or object.high) - object.low + 1
-  program:presume("%s.first == %d && %s.dense >= %d", items, object.low, items, count)
+  local count = items .. ".dense"
+  if is_sure or program.exact then
+    count = tostring((is_sure and range and range[2] or object.high) - object.low + 1)
+    program:presume("%s.dense >= %s", items, count)
+  end
+  program:presume("(%s.first == %d || !%s.dense)", items, object.low, items)
   self:check(
-    "expect_known(c, &%s, %d, %d, %s, %s)",
+    "expect_known(c, &%s, %d, %s, %s, %s)",
     items,
     object.low,
     count,

@@ -101,7 +101,7 @@ function Walk:refuse(construct, advice)
   local program, instance, node = self.program, self.instance, self.node
   if self.reachable and not program.refusal then
     while instance.prototype.chunk.built_in and instance.caller and instance.caller.caller do
-      instance, node = instance.caller, instance.site
+      instance, node = assert(instance.caller), assert(instance.site)
     end
     local chunk = instance.prototype.chunk
     program.refusal = {

@@ -24,6 +24,16 @@ static const char COMPARISON[] =
     "  assert(not (tree and is_syntax), problem)\n"
     "end";
 
+/* The code under test is Lua, so libFuzzer is told which of its lines follow which. */
+__attribute__((used, section("__libfuzzer_extra_counters"))) static uint8_t line_pairs[1 << 14];
+
+static void count_line(lua_State *lua, lua_Debug *event) {
+  static size_t previous;
+  (void)lua;
+  line_pairs[(previous * 331 + (size_t)event->currentline) % sizeof line_pairs]++;
+  previous = (size_t)event->currentline;
+}
+
 static void push_module(lua_State *lua, const char *name) {
   const embedded_file *module = embedded_find(name);
   luaL_loadbuffer(lua, module->source, module->source_size, name);
@@ -40,6 +50,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     push_module(lua, "compiler.grammar");
     push_module(lua, "compiler.resolve");
     lua_call(lua, 2, 1);
+    lua_sethook(lua, count_line, LUA_MASKLINE, 0);
   }
   lua_pushvalue(lua, -1);
   lua_pushlstring(lua, (const char *)data, size);
