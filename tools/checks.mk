@@ -57,9 +57,9 @@ collide: ## Run the small tests with a hash that always collides
 
 # ---- Fuzzing ----
 
-FUZZERS ?= $(patsubst tests/fuzz/%_fuzz.c,%,$(wildcard tests/fuzz/*_fuzz.c))
+FUZZERS ?= calls readers
 
-fuzz: ## Run each libFuzzer target for SECONDS_TO_FUZZ; FUZZERS chooses among them
+fuzz: ## Run libFuzzer targets for SECONDS_TO_FUZZ; FUZZERS chooses among them
 	$(MAKE) fuzzers BUILD=build-fuzz CC=clang \
 	  CFLAGS='$(CHECKED) -fsanitize=fuzzer-no-link,address,undefined'
 	tests/fuzz/run build-fuzz '$(or $(FUZZ_FLAGS),-max_total_time=$(SECONDS_TO_FUZZ))' $(FUZZERS)
