@@ -357,9 +357,11 @@ pz_status pz_hint(const pz_state *state, const pz_solve_options *options, double
   turn_to(hints, state->words);
 
   effort effort;
-  double deadline = deadline_after(taken.time_limit);
-  effort_begin(&effort, state->level, &taken, deadline > 0 ? deadline - hints->seconds : 0);
-  effort.pause_at = deadline_after(seconds);
+  double deadline = deadline_after(taken.time_limit), pause_at = deadline_after(seconds);
+  if (deadline > 0) deadline -= hints->seconds;
+  deadline = puzzle_step_deadline(state->level->puzzle, deadline, pause_at);
+  effort_begin(&effort, state->level, &taken, deadline);
+  effort.pause_at = pause_at;
   status = effort_end(&effort, work(hints, &effort));
   pz_advice *given = &hints->advice;
   if (status_is_stop(status, &given->outcome, &given->limit)) status = PZ_OK;
