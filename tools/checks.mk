@@ -47,8 +47,9 @@ sanitize: ## Run the tests under AddressSanitizer and UndefinedBehaviorSanitizer
 	  $(MAKE) test BUILD=build-address CFLAGS='$(CHECKED) -fsanitize=address,undefined' \
 	  BUSTED_FLAGS=--exclude-tags=plain
 
+# The watchdog ends a stuck run without joining its threads.
 sanitize-threads: ## Run the threaded tests under ThreadSanitizer
-	TSAN_OPTIONS=allocator_may_return_null=1:atexit_sleep_ms=0:halt_on_error=1 \
+	TSAN_OPTIONS=allocator_may_return_null=1:atexit_sleep_ms=0:halt_on_error=1:report_thread_leaks=0 \
 	  $(MAKE) test BUILD=build-threads CFLAGS='$(CHECKED) -fsanitize=thread' \
 	  UNITS='$(THREADED_UNITS)' $(call tagged,threads)
 

@@ -306,7 +306,8 @@ describe("a script that will not stop", function()
     )
   end
 
-  it("yields to Ctrl-C #threads", function()
+  -- Not for ThreadSanitizer, which holds a signal back for as long as a thread is inside LPeg.
+  it("yields to Ctrl-C", function()
     local ended = interrupt("--rules lua " .. stuck_in "moves", "1 7 2")
     assert.same({ 130, "1\n" }, { ended.code, ended.stdout })
   end)
