@@ -74,7 +74,11 @@ void ranking_init(ranking *ranking, const layout *layout) {
       !permutes && bits <= 40 && (bits <= SMALL_KEY_BITS || (uint64_t)1 << bits <= 2 * size);
   ranking->size = ranking->is_key ? (uint64_t)1 << bits : size;
 #if RANK_HAS_AVX2
+  /* The vector code multiplies numbers of 32 bits, and an array has more bits than its rank. */
   ranking->by_fours = size <= UINT32_MAX && __builtin_cpu_supports("avx2");
+  for (size_t d = 0; d < ranking->digit_count; d++)
+    if (ranking->digits[d].kind == DIGIT_ARRAY && ranking->digits[d].mask > UINT32_MAX)
+      ranking->by_fours = false;
 #endif
 }
 

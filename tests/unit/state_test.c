@@ -66,6 +66,30 @@ static void ranks_number_every_state_once(void **state) {
   }
 }
 
+static void arrays_of_any_width_rank_and_come_back(void **state) {
+  (void)state;
+  uint64_t seed = 1;
+  for (int64_t highest = 1; highest <= 40; highest++) {
+    for (uint32_t length = 1; length <= 40; length++) {
+      pz_field field = array_field("cars", PZ_FIELD_ARRAY, length, 0, highest);
+      layout layout;
+      ranking ranking;
+      assert_true(layout_pack(&layout, &field, 1));
+      ranking_init(&ranking, &layout);
+      for (int round = 0; ranking.size && round < 20; round++) {
+        pz_word keys[5] = {0}, again[5];
+        uint64_t ranks[5];
+        for (size_t i = 0; i < 5; i++)
+          for (uint32_t at = 0; at < length; at++)
+            keys[i] |= random_below(&seed, (uint64_t)highest + 1) << at * field.width;
+        assert_true(rank_states(&ranking, keys, 1, 5, ranks));
+        unrank_states(&ranking, ranks, 5, again, 1);
+        assert_memory_equal(keys, again, sizeof keys);
+      }
+    }
+  }
+}
+
 static void a_store_numbers_states_in_order_through_every_kind_of_index(void **state) {
   (void)state;
 #ifdef HASH_ALWAYS_COLLIDES
@@ -132,6 +156,7 @@ int main(void) {
       cmocka_unit_test(fields_of_any_width_keep_their_values),
       cmocka_unit_test(an_oversized_state_is_refused),
       cmocka_unit_test(ranks_number_every_state_once),
+      cmocka_unit_test(arrays_of_any_width_rank_and_come_back),
       cmocka_unit_test(a_store_numbers_states_in_order_through_every_kind_of_index),
       cmocka_unit_test(a_queue_gives_the_lowest_priority_from_buckets_and_heap_alike),
   };
