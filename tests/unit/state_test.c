@@ -66,28 +66,49 @@ static void ranks_number_every_state_once(void **state) {
   }
 }
 
-static void arrays_of_any_width_rank_and_come_back(void **state) {
-  (void)state;
-  uint64_t seed = 1;
-  for (int64_t highest = 1; highest <= 40; highest++) {
-    for (uint32_t length = 1; length <= 40; length++) {
-      pz_field field = array_field("cars", PZ_FIELD_ARRAY, length, 0, highest);
-      layout layout;
-      ranking ranking;
-      assert_true(layout_pack(&layout, &field, 1));
-      ranking_init(&ranking, &layout);
-      for (int round = 0; ranking.size && round < 20; round++) {
-        pz_word keys[5] = {0}, again[5];
-        uint64_t ranks[5];
-        for (size_t i = 0; i < 5; i++)
-          for (uint32_t at = 0; at < length; at++)
-            keys[i] |= random_below(&seed, (uint64_t)highest + 1) << at * field.width;
-        assert_true(rank_states(&ranking, keys, 1, 5, ranks));
-        unrank_states(&ranking, ranks, 5, again, 1);
-        assert_memory_equal(keys, again, sizeof keys);
-      }
-    }
+static pz_field random_field(uint64_t *seed) {
+  uint32_t length = 1 + (uint32_t)random_below(seed, 20);
+  switch (random_below(seed, 3)) {
+  case 0: return range_field("f", 0, (int64_t)random_below(seed, 2ULL << length));
+  case 1: return array_field("f", PZ_FIELD_PERMUTATION, length, 1, length);
+  default: return array_field("f", PZ_FIELD_ARRAY, length, 0, 1 + (int64_t)random_below(seed, 9));
   }
+}
+
+static void fill_at_random(pz_word *key, const pz_field *field, uint64_t *seed) {
+  for (size_t i = 0; i < field->count; i++) {
+    size_t other = random_below(seed, i + 1);
+    bool shuffled = field->kind == PZ_FIELD_PERMUTATION;
+    field_store(key, field, i, field_load(key, field, other));
+    field_store(key, field, shuffled ? other : i,
+                shuffled ? i : random_below(seed, field->span + 1));
+  }
+}
+
+/* Among these are arrays that have over 32 bits though their ranks have fewer. */
+static void states_of_any_layout_rank_and_come_back(void **state) {
+  (void)state;
+  enum { STATES = 5, STRIDE = 8 };
+  size_t ranked = 0;
+  for (uint64_t round = 0, seed = 1; round < 20000; round++) {
+    pz_field fields[] = {random_field(&seed), random_field(&seed), random_field(&seed)};
+    layout layout;
+    ranking ranking;
+    assert_true(layout_pack(&layout, fields, 1 + round % 3));
+    ranking_init(&ranking, &layout);
+    if (!ranking.size) continue;
+    ranked++;
+    pz_word keys[STATES * STRIDE] = {0}, again[STATES * STRIDE];
+    uint64_t ranks[STATES];
+    for (size_t i = 0; i < STATES; i++)
+      for (size_t f = 0; f < layout.field_count; f++)
+        fill_at_random(keys + i * STRIDE, &fields[f], &seed);
+    assert_true(rank_states(&ranking, keys, STRIDE, STATES, ranks));
+    for (size_t i = 0; i < STATES; i++) assert_true(ranks[i] < ranking.size);
+    unrank_states(&ranking, ranks, STATES, again, STRIDE);
+    assert_memory_equal(keys, again, sizeof keys);
+  }
+  assert_true(ranked > 5000);
 }
 
 static void a_store_numbers_states_in_order_through_every_kind_of_index(void **state) {
@@ -156,7 +177,7 @@ int main(void) {
       cmocka_unit_test(fields_of_any_width_keep_their_values),
       cmocka_unit_test(an_oversized_state_is_refused),
       cmocka_unit_test(ranks_number_every_state_once),
-      cmocka_unit_test(arrays_of_any_width_rank_and_come_back),
+      cmocka_unit_test(states_of_any_layout_rank_and_come_back),
       cmocka_unit_test(a_store_numbers_states_in_order_through_every_kind_of_index),
       cmocka_unit_test(a_queue_gives_the_lowest_priority_from_buckets_and_heap_alike),
   };
