@@ -89,7 +89,7 @@ typedef struct pz_engine_options {
   void *allocator_user;
   size_t memory_limit; /* Bytes, for searches and Lua on all threads; 0: no limit. */
   /* Seconds for any one call into a script outside a search, and the most by which a hook may
-   * overrun the budget of pz_search_step(); 0: no limit. */
+   * overrun the budget of a step or a hint; 0: no limit. */
   double script_time_limit;
   pz_rules_mode rules;
   uint32_t threads; /* The most that may work at once. The default, 1, starts none. */
