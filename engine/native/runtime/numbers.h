@@ -9,6 +9,11 @@ double floor(double), ceil(double), fabs(double), sqrt(double), exp(double), log
 double log2(double), log10(double), sin(double), cos(double), tan(double), asin(double);
 double acos(double), atan2(double, double), fmod(double, double), pow(double, double);
 
+/* Lua rounds a product before it adds to it. So does gcc, given -std=c11. */
+#ifdef __clang__
+#pragma STDC FP_CONTRACT OFF
+#endif
+
 #define MAX_INTEGER 9223372036854775807LL
 #define MIN_INTEGER (-MAX_INTEGER - 1)
 #define INFINITE_FLOAT bits_float(0x7FF0000000000000LL)
