@@ -341,6 +341,7 @@ function Walk:call(node, wanted, use)
   local special = builtin and not receiver and self:call_by_form(builtin, node)
   if special then return special end
   local arity, is_move = arity_of(callee), types.is(callee.type, "move")
+  if builtin == "string.format" then arity = Walk.format_arity(receiver, node) end
   local arguments = self:list(
     node.arguments,
     arity and arity - (receiver and 1 or 0),

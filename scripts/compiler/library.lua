@@ -431,7 +431,7 @@ function Walk:spread(call, first, last, read)
     }
   end
   self:check("%s > -100000 && %s < 100000 && %s < 100000", first.code, first.code, last.code)
-  local values = {}
+  local values = { varies = count ~= known }
   for offset = 0, math.tointeger(count) - 1 do
     local place = self:hold(self:arithmetic("+", first, self:constant(offset)))
     local inside = count == known and self:constant(true) or self:compare("<=", place, last)

@@ -113,6 +113,15 @@ function Walk:directive(call, directive, value)
   return self:format(directive:gsub("[dioxXu]$", "ll%0"), value)
 end
 
+---@param receiver compiler.Value?
+---@param node compiler.Node A call of string.format.
+---@return integer? # How many arguments it reads, if its format is in the call.
+function Walk.format_arity(receiver, node)
+  local format = receiver and receiver.constant or not receiver and (node.arguments[1] or {}).value
+  if type(format) ~= "string" then return nil end
+  return 1 + select(2, format:gsub("%%%%", ""):gsub("%%", ""))
+end
+
 BUILTINS["string.format"] = function(walk, call, format)
   if type(format.constant) ~= "string" then
     return walk:refuse(

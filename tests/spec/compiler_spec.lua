@@ -97,6 +97,24 @@ describe("a hook outside the subset", function()
   end)
 end)
 
+describe("an object that a hook makes", function()
+  local CLASSES = "local Base = { step = 1 } Base.__index = Base "
+    .. "local Derived = setmetatable({}, Base) "
+  local moves = "move('a').cell = here.cell + (setmetatable({}, Derived).step or 2)"
+
+  it("inherits through a chain of classes", function()
+    local puzzle = hop { locals = CLASSES .. "Derived.__index = Derived", moves = moves }
+    assert.equal(4, assert_same(puzzle, "4")[1].cost)
+  end)
+
+  it("does not take an inherited __index for its class's own", function()
+    local locals = CLASSES .. "if last == 4 then Derived.__index = Derived end"
+    local run = compiled(hop { locals = locals, moves = moves }, "4 6")
+    assert.same({ "aaaa" }, run.lines)
+    assert.matches("`moves` is not compiled: `__index` comes from", run.stderr)
+  end)
+end)
+
 describe("without a C compiler", function()
   local options = { env = { CC = "/no/such/cc" }, cache = support.folder() }
 

@@ -71,6 +71,7 @@ local FORMS = {
     "tostring(<integer>)", "string.char(<integer> & 127)", "(<boolean> and <string> or <string>)",
     "('%d:%s%%'):format(<integer>, <string>)", "table.concat(<list>, '-')", "WORD:{upper lower}()",
     "(math.type(<number>))", "('' .. <integer> / {1 3 1e-9})", "string.char(table.unpack(GRID[2]))",
+    "('%d%%%s'):format(table.unpack(<list>))",
     "('{%03d %x %5X| %+d %-4d|}'):format(<integer>)", "('{%.2f %g %8.3e}'):format(<integer> / 7)",
     "('%-8s|%c%.2s'):format(WORD, <integer> & 63 | 64, <integer>)",
   },
