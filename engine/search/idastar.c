@@ -151,7 +151,7 @@ static halt begin_round(idastar *self, worker *worker) {
   uint64_t block = job->problem->weighted ? 1 : 1 + self->previous_round / 64;
   self->plan.block = batch_size(job, block < MAX_BLOCK ? (size_t)block : MAX_BLOCK);
   self->splitting = self->plan.block > 1 && self->previous_round >= SPLIT_FROM;
-  TRY(walker_start(&self->trunk, job, &self->plan));
+  TRY(walker_start(&self->trunk, job));
   atomic_store(&self->next_branch, 0);
   atomic_store(&self->winner, NO_BRANCH);
   for (size_t i = 0; i < self->walker_count; i++) self->walkers[i].branch = NO_BRANCH;

@@ -2,7 +2,7 @@
 
 #include "search/trace.h"
 
-enum { PATH_SLOTS = 4096 };
+enum { FIRST_PATH_SLOTS = 1024 };
 
 walker walker_new(memory *memory) {
   return (walker){.memory = memory, .best_estimate = INT64_MAX};
@@ -28,11 +28,7 @@ static halt begin(walker *walker, const job *job, uint32_t first, uint32_t end, 
   return GO_ON;
 }
 
-halt walker_start(walker *walker, const job *job, const walk_plan *plan) {
-  if (plan->block == 1 && !walker->on_path) {
-    walker->on_path = memory_new(job->memory, PATH_SLOTS * sizeof *walker->on_path);
-    if (!walker->on_path) return OUT_OF_MEMORY;
-  }
+halt walker_start(walker *walker, const job *job) {
   TRY(begin(walker, job, 0, 1, 0));
   words_copy(walker->states, job->start, job->words);
   walker->parents[0] = 0;
@@ -153,14 +149,37 @@ static halt sift_block(walker *walker, worker *worker, const walk_plan *plan, si
   return GO_ON;
 }
 
-static uint32_t slot_of(const job *job, const pz_word *state) {
-  return (uint32_t)(hash_key(state, job->key_words) % PATH_SLOTS);
+static size_t path_slots(const walker *walker) {
+  return memory_size(walker->on_path) / sizeof *walker->on_path;
+}
+
+static uint32_t slot_of(const walker *walker, const job *job, const pz_word *state) {
+  return (uint32_t)(hash_key(state, job->key_words) & (path_slots(walker) - 1));
+}
+
+/* Enters in `on_path` the state that a level came from. */
+static void file_level(walker *walker, const job *job, size_t depth) {
+  level *filed = &walker->levels[depth];
+  filed->slot = slot_of(walker, job, walker->states + walker->parents[filed->begin] * job->words);
+  filed->shadowed = walker->on_path[filed->slot];
+  walker->on_path[filed->slot] = (uint32_t)depth + 1;
+}
+
+static halt make_room_on_path(walker *walker, const job *job) {
+  if (walker->level_count < path_slots(walker)) return GO_ON;
+  size_t slots = larger(4 * path_slots(walker), FIRST_PATH_SLOTS);
+  uint32_t *table = memory_new(job->memory, slots * sizeof *table);
+  if (!table) return OUT_OF_MEMORY;
+  memory_free(job->memory, walker->on_path);
+  walker->on_path = table;
+  for (size_t depth = 1; depth < walker->level_count; depth++) file_level(walker, job, depth);
+  return GO_ON;
 }
 
 static bool is_on_path(const walker *walker, const job *job, const pz_word *state,
                        uint32_t source) {
   if (words_equal(state, walker->states + source * job->words, job->key_words)) return true;
-  for (uint32_t at = walker->on_path[slot_of(job, state)]; at;
+  for (uint32_t at = walker->on_path[slot_of(walker, job, state)]; at;
        at = walker->levels[at - 1].shadowed) {
     uint32_t forebear = walker->parents[walker->levels[at - 1].begin];
     if (words_equal(state, walker->states + forebear * job->words, job->key_words)) return true;
@@ -174,6 +193,7 @@ static halt sift_singly(walker *walker, worker *worker, const walk_plan *plan, s
   const pz_successors *next = &worker->runner.next;
   size_t words = job->words, count = 0;
   pz_word *states = walker->states + end * words;
+  TRY(make_room_on_path(walker, job));
   for (size_t i = 0; i < next->count; i++) {
     if (is_on_path(walker, job, next->states + i * words, next->sources[i])) continue;
     if (next->costs) {
@@ -203,12 +223,8 @@ static halt sift_singly(walker *walker, worker *worker, const walk_plan *plan, s
 
 static void push_level(walker *walker, const job *job, size_t count, bool singly) {
   uint32_t begin = walker->levels[walker->level_count - 1].end;
-  level *added = &walker->levels[walker->level_count++];
-  *added = (level){begin, begin, begin + (uint32_t)count, 0, 0};
-  if (!singly) return;
-  added->slot = slot_of(job, walker->states + walker->parents[begin] * job->words);
-  added->shadowed = walker->on_path[added->slot];
-  walker->on_path[added->slot] = (uint32_t)walker->level_count;
+  walker->levels[walker->level_count++] = (level){begin, begin, begin + (uint32_t)count, 0, 0};
+  if (singly) file_level(walker, job, walker->level_count - 1);
 }
 
 static halt trace_expansion(const walker *walker, worker *worker, uint32_t number, size_t end,

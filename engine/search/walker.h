@@ -42,7 +42,7 @@ typedef struct walker {
 walker walker_new(memory *memory);
 
 /* Begins a walk from the job's start. */
-halt walker_start(walker *walker, const job *job, const walk_plan *plan);
+halt walker_start(walker *walker, const job *job);
 /* Begins a walk from `count` states of the top level of `trunk`. They keep their order, and come
  * after their parents. */
 halt walker_branch(walker *walker, const job *job, const struct walker *trunk, uint32_t first,

@@ -120,7 +120,9 @@ for _, rules in ipairs { "lua", "compiled" } do
   end)
 
   it("follows a corridor of a million cells with --rules " .. rules .. " #plain", function()
-    local run = support.run({ "--rules", rules, "--algorithm", "dfs", RUNGS }, "1000000")
-    assert.equal("1000000\n", run.stdout, run.stderr)
+    for _, algorithm in ipairs { "dfs", "idastar" } do
+      local run = support.run({ "--rules", rules, "--algorithm", algorithm, RUNGS }, "1000000")
+      assert.equal("1000000\n", run.stdout, run.stderr)
+    end
   end)
 end

@@ -105,4 +105,16 @@ static inline const solution *fixture_solve(fixture *fixture, solver_options opt
   return fixture_run(fixture, (allowance){.threads = threads});
 }
 
+/* Steps left or right between cell 0 and the one that the data gives. */
+static inline size_t corridor_moves(pz_call *call, const pz_word *states, size_t count,
+                                    pz_successors *out) {
+  pz_word end = *(const pz_word *)call->data;
+  for (size_t i = 0; i < count; i++) {
+    if (!pz_has_room(out, 2)) return i;
+    if (states[i]) *pz_move(out, states, i, 1, "l", 1) -= 1;
+    if (states[i] < end) *pz_move(out, states, i, 1, "r", 1) += 1;
+  }
+  return count;
+}
+
 #endif
