@@ -3,7 +3,7 @@
  * its worth. It is also what notices a cycle, on which the walk would never end. */
 #include "search/count.h"
 
-enum { FIRST_TURN = 1 << 20, TRIAL_SHARE = 256, MAX_TRIAL_STATES = 1 << 22 };
+enum { FIRST_TURN = 1 << 16, TRIAL_SHARE = 256, MAX_TRIAL_STATES = 1 << 22 };
 
 /* A merged state costs about as much as this many walked ones. */
 static const double WORTHWHILE_GAIN = 6;

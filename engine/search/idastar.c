@@ -11,7 +11,7 @@
 
 enum {
   MAX_BLOCK = 256,
-  SPLIT_FROM = 1 << 15, /* States expanded in the previous round. */
+  SPLIT_FROM = 1 << 15, /* States expanded in the longest round so far. */
   TRUNK_WIDTH = 512,
   MAX_TRUNK_DEPTH = 64,
   BRANCHES = 64,
@@ -37,7 +37,7 @@ typedef struct idastar {
   search search;
   walk_plan plan;
   phase phase;
-  uint64_t rounds, previous_round;
+  uint64_t rounds, longest_round;
   bool splitting;
   walker trunk;
   uint64_t expanded_before, generated_before; /* The job's figures before the branches. */
@@ -63,7 +63,7 @@ static halt walk_branch(idastar *self, worker *worker, branch_walker *own) {
   walker *walker = &own->walker;
   uint32_t branch = own->branch, first = branch_start(self, branch);
   if (!own->started)
-    TRY(walker_branch(walker, worker->job, &self->trunk, first,
+    TRY(walker_branch(walker, worker->job, &self->plan, &self->trunk, first,
                       branch_start(self, branch + 1) - first));
   own->started = true;
   halt halt = GO_ON;
@@ -148,10 +148,11 @@ static halt begin_round(idastar *self, worker *worker) {
   }
   if (self->plan.bound == INT64_MAX || self->plan.bound > job->problem->max_cost) return EXHAUSTED;
   /* A block overshoots the goal, so it stays small beside the work already done. */
-  uint64_t block = job->problem->weighted ? 1 : 1 + self->previous_round / 64;
+  uint64_t block = job->problem->weighted ? 1 : 1 + self->longest_round / 64;
   self->plan.block = batch_size(job, block < MAX_BLOCK ? (size_t)block : MAX_BLOCK);
-  self->splitting = self->plan.block > 1 && self->previous_round >= SPLIT_FROM;
-  TRY(walker_start(&self->trunk, job));
+  self->splitting = self->plan.block > 1 && self->longest_round >= SPLIT_FROM;
+  self->plan.expected = self->longest_round;
+  TRY(walker_start(&self->trunk, job, &self->plan));
   atomic_store(&self->next_branch, 0);
   atomic_store(&self->winner, NO_BRANCH);
   for (size_t i = 0; i < self->walker_count; i++) self->walkers[i].branch = NO_BRANCH;
@@ -185,8 +186,8 @@ static void end_round(idastar *self) {
   job *job = self->search.job;
   job->overflowed |= self->trunk.overflowed && job->problem->max_cost == INT64_MAX;
   self->plan.bound = self->trunk.next_bound;
-  self->previous_round = self->trunk.expanded;
-  if (++self->rounds >= 4) self->prover_due += 16 + self->previous_round / PROVER_SHARE;
+  if (self->trunk.expanded > self->longest_round) self->longest_round = self->trunk.expanded;
+  if (++self->rounds >= 4) self->prover_due += 16 + self->trunk.expanded / PROVER_SHARE;
   self->phase = BETWEEN_ROUNDS;
 }
 
@@ -248,8 +249,8 @@ search *idastar_new(job *job, estimator estimator, int64_t lower_bound, uint64_t
   static const search_kind KIND = {run, look, close_search};
   idastar *self = search_new(job, &KIND, sizeof *self);
   if (!self) return NULL;
-  self->plan = (walk_plan){estimator, lower_bound, 1};
-  self->previous_round = work_so_far;
+  self->plan = (walk_plan){estimator, lower_bound, 1, 0};
+  self->longest_round = work_so_far;
   self->trunk = walker_new(job->memory);
   return &self->search;
 }

@@ -85,7 +85,18 @@ halt not_reversible(worker *worker) {
 }
 
 halt broken_permutation(worker *worker) {
-  return worker_fail(worker, "a move left a permutation field with the same value twice");
+  const layout *layout = &worker->job->problem->layout;
+  const char *name = NULL;
+  size_t permutations = 0;
+  for (size_t i = 0; i < layout->field_count; i++) {
+    if (layout->fields[i].kind != PZ_FIELD_PERMUTATION || layout->fields[i].carried) continue;
+    name = layout->fields[i].name;
+    permutations++;
+  }
+  fail(&worker->runner.fault, PZ_ERROR_SCRIPT,
+       "%s: a move left the permutation `%s`%s with the same value twice; `engine check` finds it",
+       worker->job->problem->name, name, permutations > 1 ? ", or another," : "");
+  return FAILED;
 }
 
 store job_take_store(job *job, size_t words, size_t note_size, bool flags_only) {

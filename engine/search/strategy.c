@@ -17,6 +17,10 @@ static const uint64_t VAST = (uint64_t)1 << 32;
 /* IDA* pays for every path to a state, so it needs most successors to be new. */
 static const double TREE_LIKE = 0.6;
 
+static bool is_vast(const problem *problem) {
+  return !problem->ranking.size || problem->ranking.size > VAST;
+}
+
 static bool runs_backwards(const problem *problem) {
   return problem->reversible && problem->goal_is_state;
 }
@@ -93,7 +97,7 @@ static void choose_first(strategy *strategy) {
   const problem *problem = job->problem;
   const solver_options *options = &job->options;
   bool script = strategy->estimator.script, tables = strategy->climbing;
-  bool vast = !problem->ranking.size || problem->ranking.size > VAST;
+  bool vast = is_vast(problem);
   bool asked = options->heuristic == PZ_HEURISTIC_TABLES ||
                (options->heuristic == PZ_HEURISTIC_SCRIPT && script);
   bool two_way_suits =
@@ -103,7 +107,11 @@ static void choose_first(strategy *strategy) {
   } else if (options->weight > 1) {
     choose(strategy, PZ_ALGORITHM_ASTAR, "a weight was given");
   } else if (runs_backwards(problem) && two_way_suits && !options->trace) {
-    choose_two_way(strategy);
+    strategy->probing = script && !problem->shared;
+    if (strategy->probing)
+      choose(strategy, PZ_ALGORITHM_ASTAR, "the puzzle has a heuristic");
+    else
+      choose_two_way(strategy);
   } else if (script || (tables && (asked || !options->trace) && !patterns_refusal(problem))) {
     strategy->probing = problem->pieces.field && vast && !problem->weighted && !options->trace;
     choose(strategy, PZ_ALGORITHM_ASTAR,
@@ -220,6 +228,11 @@ static void end_probe(strategy *strategy) {
   const job *job = strategy->job;
   uint64_t stored = strategy_survey(strategy).stored;
   strategy->probing = false;
+  if (!is_vast(job->problem)) {
+    strategy->climbing = false;
+    choose_two_way(strategy);
+    return;
+  }
   /* One successor of each state is the state that it came from. */
   if ((double)stored >= TREE_LIKE * (double)(job->generated - job->expanded))
     choose(strategy, PZ_ALGORITHM_IDASTAR,

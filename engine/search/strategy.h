@@ -16,7 +16,7 @@ typedef struct strategy {
   search *search; /* NULL until it is opened. */
 
   uint64_t table_states; /* How far this case may grow the backward table. */
-  bool probing;          /* A* is to show whether IDA* would suit. */
+  bool probing;          /* A* has a short turn, after which another search may suit better. */
   bool climbing;         /* Larger pattern databases may be taken on. */
   int tier, tier_wanted, top_tier;
   uint64_t turn_end, next_cache_look; /* In states expanded. */

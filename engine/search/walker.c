@@ -17,10 +17,12 @@ static halt make_room(walker *walker, const job *job, size_t states) {
   return GO_ON;
 }
 
-static halt begin(walker *walker, const job *job, uint32_t first, uint32_t end, int64_t depth) {
+static halt begin(walker *walker, const job *job, const walk_plan *plan, uint32_t first,
+                  uint32_t end, int64_t depth) {
   walker->level_count = 0;
   NEED(job->memory, walker->best, job->words);
   TRY(make_room(walker, job, end));
+  if (plan->block > 1) TRY(recall_begin(&walker->recall, job, plan->expected));
   walker->levels[walker->level_count++] = (level){first, first, end, 0, 0};
   walker->first_depth = depth;
   walker->next_bound = INT64_MAX;
@@ -28,18 +30,18 @@ static halt begin(walker *walker, const job *job, uint32_t first, uint32_t end, 
   return GO_ON;
 }
 
-halt walker_start(walker *walker, const job *job) {
-  TRY(begin(walker, job, 0, 1, 0));
+halt walker_start(walker *walker, const job *job, const walk_plan *plan) {
+  TRY(begin(walker, job, plan, 0, 1, 0));
   words_copy(walker->states, job->start, job->words);
   walker->parents[0] = 0;
   if (walker->costs) walker->costs[0] = 0;
   return GO_ON;
 }
 
-halt walker_branch(walker *walker, const job *job, const struct walker *trunk, uint32_t first,
-                   uint32_t count) {
+halt walker_branch(walker *walker, const job *job, const walk_plan *plan,
+                   const struct walker *trunk, uint32_t first, uint32_t count) {
   size_t words = job->words;
-  TRY(begin(walker, job, count, 2 * count, (int64_t)trunk->level_count - 1));
+  TRY(begin(walker, job, plan, count, 2 * count, (int64_t)trunk->level_count - 1));
   for (uint32_t i = 0; i < count; i++) {
     words_copy(walker->states + i * words, trunk->states + trunk->parents[first + i] * words,
                words);
@@ -265,9 +267,13 @@ halt walker_step(walker *walker, worker *worker, const walk_plan *plan) {
   walker->expanded += count;
   walker->generated += worker->runner.generated;
   walker->levels[walker->level_count - 1].next += (uint32_t)count;
+  bool found = goal < kept;
+  if (!singly && !found)
+    kept = recall_sift(&walker->recall, job, (uint32_t)walker->level_count,
+                       walker->states + top.end * job->words, walker->parents + top.end, kept);
   if (kept) push_level(walker, job, kept, singly);
   halt traced = tracing(job) ? trace_expansion(walker, worker, top.next, top.end, kept) : GO_ON;
-  if (goal == kept) return traced;
+  if (!found) return traced;
   walker->goal = top.end + (uint32_t)goal;
   return FOUND;
 }
@@ -282,12 +288,12 @@ halt walker_add_ancestry(const walker *walker, job *job, uint32_t number, uint32
 
 size_t walker_bytes(const walker *walker) {
   return memory_size(walker->states) + memory_size(walker->parents) + memory_size(walker->costs) +
-         memory_size(walker->levels);
+         memory_size(walker->levels) + memory_size(walker->recall.slots);
 }
 
 void walker_free(walker *walker) {
-  void *blocks[] = {walker->states, walker->parents, walker->costs,
-                    walker->levels, walker->on_path, walker->best};
+  void *blocks[] = {walker->states,  walker->parents, walker->costs,       walker->levels,
+                    walker->on_path, walker->best,    walker->recall.slots};
   for (size_t i = 0; i < sizeof blocks / sizeof *blocks; i++)
     memory_free(walker->memory, blocks[i]);
 }

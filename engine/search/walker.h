@@ -6,14 +6,16 @@
 #ifndef SEARCH_WALKER_H
 #define SEARCH_WALKER_H
 
+#include "search/recall.h"
 #include "search/search.h"
 
 typedef struct walk_plan {
   estimator estimator;
   int64_t bound;
   /* States expanded at a time. With 1, the walk never returns to a state on its own path; with
-   * more, it only skips the move that undoes the last. */
+   * more, it skips the move that undoes the last, and the states that it recalls. */
   size_t block;
+  uint64_t expected; /* About how many states one walk will expand. */
 } walk_plan;
 
 typedef struct level {
@@ -30,8 +32,9 @@ typedef struct walker {
   size_t level_count;
   int64_t first_depth; /* Of the first level. */
   uint32_t *on_path;   /* A hash table of levels, counted from 1, chained by `shadowed`. */
-  uint32_t goal;       /* Once the walk returns FOUND. */
-  int64_t next_bound;  /* The least that was beyond the bound. */
+  recall recall;
+  uint32_t goal;      /* Once the walk returns FOUND. */
+  int64_t next_bound; /* The least that was beyond the bound. */
   bool overflowed;
   uint64_t expanded, generated;
   pz_word *best; /* The state with the lowest estimate so far. */
@@ -42,11 +45,11 @@ typedef struct walker {
 walker walker_new(memory *memory);
 
 /* Begins a walk from the job's start. */
-halt walker_start(walker *walker, const job *job);
+halt walker_start(walker *walker, const job *job, const walk_plan *plan);
 /* Begins a walk from `count` states of the top level of `trunk`. They keep their order, and come
  * after their parents. */
-halt walker_branch(walker *walker, const job *job, const struct walker *trunk, uint32_t first,
-                   uint32_t count);
+halt walker_branch(walker *walker, const job *job, const walk_plan *plan,
+                   const struct walker *trunk, uint32_t first, uint32_t count);
 
 /* Expands one block. GO_ON unless the walk has ended or is halted. */
 halt walker_step(walker *walker, worker *worker, const walk_plan *plan);

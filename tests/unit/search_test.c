@@ -232,7 +232,25 @@ static void idastar_ends_on_a_tangle_with_no_goal(void **state) {
   assert_cost_everywhere(tangle, NULL, 0, -1);
 }
 
-/* ---- Lines and lattices ---- */
+static void idastar_does_not_pay_for_every_path_through_a_braid(void **state) {
+  (void)state;
+  graph braid = {.goal = 45}; /* Two nodes a layer, so 2^21 paths to the goal. */
+  for (int node = 0; node < 44; node++) {
+    connect(&braid, node, node / 2 * 2 + 2, 1);
+    connect(&braid, node, node / 2 * 2 + 3, 1);
+  }
+  fixture fixture;
+  open_graph(&fixture, &braid);
+  const solution *solution =
+      fixture_solve(&fixture, (solver_options){.algorithm = PZ_ALGORITHM_IDASTAR}, 1);
+  assert_int_equal(solution->cost, 22);
+#ifndef HASH_ALWAYS_COLLIDES
+  assert_in_range(solution->stats.expanded, 22, 10000);
+#endif
+  fixture_close(&fixture);
+}
+
+/* ---- A corridor ---- */
 
 static size_t corridor_estimate(pz_call *call, const pz_word *states, size_t count,
                                 int64_t *answers) {
@@ -270,6 +288,7 @@ int main(void) {
       cmocka_unit_test(unit_cost_searches_find_the_same_path),
       cmocka_unit_test(the_classic_traps_give_the_right_cost),
       cmocka_unit_test(idastar_ends_on_a_tangle_with_no_goal),
+      cmocka_unit_test(idastar_does_not_pay_for_every_path_through_a_braid),
       cmocka_unit_test(a_corridor_of_a_million_cells_needs_no_deep_stack),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);
