@@ -17,6 +17,7 @@ local function setup(rows, options)
   end
   local floor, room = level:enclosure(player, "#")
   local least_pushes, live = pushing.bounds(level, floor, targets)
+  local urgent_corral = pushing.corrals(level, floor, targets, live)
   local mirrors = level:symmetries(room, function(cell) return is_target[cell] end)
 
   local function push(there, box, step)
@@ -38,10 +39,11 @@ local function setup(rows, options)
     start = { boxes = boxes, player = player },
     goal = { boxes = targets },
     weighted = by_moves,
-    moves = function(here, move)
+    moves = function(here, move, selective)
       local walk = level:distances(here.player, floor, here.boxes)
+      local corral = selective and not by_moves and urgent_corral(here.boxes, walk)
       for box in pairs(here.boxes) do
-        for way = 1, 4 do
+        for way = 1, (not corral or corral[box]) and 4 or 0 do
           local step = steps[way]
           if walk[box - step] and floor[box + step] and not here.boxes[box + step] then
             push(move(PUSHES[way], by_moves and walk[box - step] + 1 or 1), box, step)

@@ -125,7 +125,8 @@ static void run_batch(lua_State *lua, void *argument) {
     if (expands) {
       call->source = call->states + i * call->setup->problem.layout.words;
       lua_rawgeti(lua, anchor, SLOT_MOVE);
-      lua_call(lua, 2, 0);
+      lua_pushboolean(lua, call->out && call->out->selective);
+      lua_call(lua, 3, 0);
       call->source_number++;
     } else if (call->answers) {
       lua_call(lua, 1, 1);

@@ -98,7 +98,8 @@ typedef struct pz_successors {
    * bound data; or NULL, and the engine asks Lua for it when a person needs it. */
   const char **labels;
   uint32_t first_source;
-  bool full; /* To get more room, set this and stop short. */
+  bool full;      /* To get more room, set this and stop short. */
+  bool selective; /* The third argument of `moves`. A hook is free to ignore it. */
 } pz_successors;
 
 typedef size_t pz_moves_hook(pz_call *call, const pz_word *states, size_t count,

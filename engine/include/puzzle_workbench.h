@@ -81,8 +81,8 @@ PZ_API pz_status pz_analyze_all(pz_reader *reader, const pz_analyze_options *opt
 /* A mistake in the puzzle. Each is proven, never guessed. */
 typedef struct pz_finding {
   /* The key at fault: "examples", "heuristic", "prune", "unsolvable", "reversible", "symmetries",
-   * "shared", "derive", "settle", "steps", "pieces" or "propose"; or else "hidden state",
-   * "override" or "error". */
+   * "shared", "derive", "settle", "steps", "pieces" or "propose"; or else "selective",
+   * "hidden state", "override" or "error". */
   const char *kind;
   const char *message;
   const char *source;   /* "example 2", "case 7" or "proposal 1". */

@@ -28,6 +28,7 @@ static search *make(job *job, frontier_style style) {
   static const search_kind KIND = {run, look, close_search};
   astar *self = search_new(job, &KIND, sizeof *self);
   if (!self) return NULL;
+  style.selective = true;
   self->frontier = frontier_new(job, style);
   return &self->search;
 }

@@ -70,9 +70,10 @@ search *beam_new(job *job, estimator estimator) {
   static const search_kind KIND = {run, look, close_search};
   beam *self = search_new(job, &KIND, sizeof *self);
   if (!self) return NULL;
-  self->frontier = frontier_new(
-      job,
-      (frontier_style){.estimator = estimator, .weight = job->options.weight, .any_path = true});
+  self->frontier = frontier_new(job, (frontier_style){.estimator = estimator,
+                                                      .weight = job->options.weight,
+                                                      .any_path = true,
+                                                      .selective = true});
   self->width = job->options.beam_width;
   return &self->search;
 }

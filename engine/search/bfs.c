@@ -50,7 +50,7 @@ static search *make(job *job, bool wants_path) {
   static const search_kind KIND = {run, look, close_search};
   bfs *self = search_new(job, &KIND, sizeof *self);
   if (!self) return NULL;
-  self->wave = wave_new(job, true, EXPAND_PRUNED | EXPAND_CANONICAL);
+  self->wave = wave_new(job, true, EXPAND_PRUNED | EXPAND_CANONICAL | EXPAND_SELECTIVE);
   self->wants_path = wants_path;
   return &self->search;
 }

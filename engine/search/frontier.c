@@ -35,7 +35,8 @@ frontier frontier_new(job *job, frontier_style style) {
   return (frontier){.style = style,
                     .store = job_take_store(job, job->key_words, sizeof(note) << long_costs, false),
                     .queue = {.memory = job->memory},
-                    .flags = EXPAND_PRUNED | EXPAND_CANONICAL,
+                    .flags =
+                        EXPAND_PRUNED | EXPAND_CANONICAL | (style.selective ? EXPAND_SELECTIVE : 0),
                     .long_costs = long_costs,
                     .best_estimate = INT64_MAX};
 }
@@ -105,7 +106,7 @@ static halt choose_merging(worker *worker, frontier *frontier, const pz_word *or
     TRY(load_image(worker, i, origin));
     if (words_equal(origin, worker->loaded, problem->layout.key_words)) return GO_ON;
   }
-  frontier->flags = EXPAND_PRUNED;
+  frontier->flags &= ~(unsigned)EXPAND_CANONICAL;
   return GO_ON;
 }
 

@@ -13,6 +13,7 @@ typedef struct frontier_style {
   double weight;    /* On the estimate; 0 counts as 1. */
   bool depth_first; /* The latest first, whatever it costs. */
   bool any_path;    /* A closed state stays closed, unless max_cost calls for the cheaper way. */
+  bool selective;   /* One way to a goal is all that is wanted of it. */
   bool backward;
 } frontier_style;
 

@@ -32,8 +32,8 @@ void runner_attach(runner *runner, const problem *problem) {
 
 void runner_free(runner *runner) {
   drop_scratch(runner);
-  void *blocks[] = {runner->next.states, runner->next.sources,   runner->costs,
-                    runner->answers,     (void *)runner->labels, runner->images};
+  void *blocks[] = {runner->next.states,    runner->next.sources, runner->costs, runner->answers,
+                    (void *)runner->labels, runner->images,       runner->picked};
   for (size_t i = 0; i < sizeof blocks / sizeof *blocks; i++)
     memory_free(runner->memory, blocks[i]);
   *runner = (struct runner){0};
@@ -266,6 +266,60 @@ pz_status runner_canonical(runner *runner, pz_word *states, size_t count) {
   return settles ? PZ_OK : runner_edit(runner, HOOK_DERIVE, states, count);
 }
 
+/* Writes a key that has ones in its widest field alone. */
+static void mask_widest_field(const layout *layout, pz_word *mask) {
+  size_t offset = 0, size = 0;
+  for (const pz_field *field = layout->fields; field < layout->fields + layout->field_count;
+       field++) {
+    size_t bits = (size_t)field->width * field->count;
+    if (field->carried || bits <= size) continue;
+    offset = field->offset;
+    size = bits;
+  }
+  memset(mask, 0, layout->key_words * sizeof *mask);
+  for (size_t bit = offset; bit < offset + size; bit++) mask[bit / 64] |= (pz_word)1 << bit % 64;
+}
+
+static int compare_masked(const pz_word *a, const pz_word *b, const pz_word *mask, size_t words) {
+  for (size_t i = 0; i < words; i++)
+    if ((a[i] ^ b[i]) & mask[i]) return (a[i] & mask[i]) < (b[i] & mask[i]) ? -1 : 1;
+  return 0;
+}
+
+/* Settles each state and gives it a form that stands for its family, mostly with one call of
+ * `settle` and not one for each image: the widest field picks the image, unless two tie in it or
+ * `settle` changes it. The form need not be runner_canonical()'s, so two searches that have to meet
+ * cannot use this. */
+static pz_status settle_one_image(runner *runner, pz_word *states, size_t count) {
+  const problem *problem = runner->problem;
+  const layout *layout = &problem->layout;
+  size_t words = layout->words, key_words = layout->key_words;
+  if (!RESERVE(runner->memory, runner->picked, (count + 2) * words) ||
+      !RESERVE(runner->memory, runner->answers, count + 1))
+    return fail_for_memory(&runner->fault);
+  pz_word *mask = runner->picked, *image = mask + words, *picked = image + words;
+  int64_t *tied = runner->answers;
+  mask_widest_field(layout, mask);
+  for (size_t i = 0; i < count; i++) {
+    pz_word *least = picked + i * words;
+    words_copy(least, states + i * words, words);
+    tied[i] = false;
+    for (size_t map = 0; map < problem->symmetry_count; map++) {
+      map_keys(layout, &problem->symmetries[map], states + i * words, 1, image);
+      int order = compare_masked(image, least, mask, key_words);
+      if (order <= 0) tied[i] = !order;
+      if (order < 0) words_copy(least, image, words);
+    }
+    words_copy(states + i * words, least, words);
+  }
+  pz_status status = runner_edit(runner, HOOK_DERIVE, states, count);
+  if (!status) status = runner_edit(runner, HOOK_SETTLE, states, count);
+  for (size_t i = 0; !status && i < count; i++)
+    if (tied[i] || compare_masked(states + i * words, picked + i * words, mask, key_words))
+      status = runner_canonical(runner, states + i * words, 1);
+  return status;
+}
+
 /* ---- Expansion ---- */
 
 static bool open_successors(runner *runner, bool costs, bool labels) {
@@ -314,6 +368,7 @@ pz_status runner_expand(runner *runner, const pz_word *states, size_t count, uin
   bool steps = flags & EXPAND_STEPS;
   out->count = 0;
   out->full = false;
+  out->selective = flags & EXPAND_SELECTIVE;
   out->first_source = first_source;
   if (!open_successors(runner, steps || problem->weighted, flags & EXPAND_LABELS))
     return fail_for_memory(&runner->fault);
@@ -325,6 +380,9 @@ pz_status runner_expand(runner *runner, const pz_word *states, size_t count, uin
   for (size_t i = 0; !status && layout->has_sorted && i < out->count; i++)
     layout_sort(layout, out->states + i * layout->words);
   if (!status && flags & EXPAND_PRUNED && problem->defined[HOOK_PRUNE]) status = prune(runner);
+  if (!status && flags & EXPAND_SELECTIVE && flags & EXPAND_CANONICAL && problem->symmetry_count &&
+      problem->defined[HOOK_SETTLE])
+    return settle_one_image(runner, out->states, out->count);
   if (!status && !(flags & (EXPAND_UNSETTLED | EXPAND_STEPS)))
     status = runner_edit(runner, HOOK_SETTLE, out->states, out->count);
   if (!status && flags & EXPAND_CANONICAL)

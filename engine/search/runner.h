@@ -28,7 +28,7 @@ typedef struct runner {
   /* Room that outlasts a problem. */
   int64_t *costs, *answers;
   const char **labels;
-  pz_word *images;
+  pz_word *images, *picked;
   void *scratch[HOOK_COUNT];
   uint32_t native_version;
 } runner;
@@ -42,7 +42,8 @@ enum {
   EXPAND_PRUNED = 2,    /* Drop what `prune` rejects. */
   EXPAND_CANONICAL = 4, /* Replace each by the one that stands for its symmetric family. */
   EXPAND_UNSETTLED = 8, /* Leave out `settle`. */
-  EXPAND_STEPS = 16     /* `steps` in place of `moves`; never settled. */
+  EXPAND_STEPS = 16,    /* `steps` in place of `moves`; never settled. */
+  EXPAND_SELECTIVE = 32 /* `moves` need keep only one cheapest way on to a goal. */
 };
 
 /* Fills runner->next with the successors, sorted and settled, in order of their source.

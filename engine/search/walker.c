@@ -259,7 +259,8 @@ halt walker_step(walker *walker, worker *worker, const walk_plan *plan) {
   }
   size_t count = smaller(plan->block, top.end - top.next), kept, goal;
   TRY(worker_allow(worker, &count));
-  TRY(expand(worker, walker->states + top.next * job->words, count, top.next, EXPAND_PRUNED));
+  TRY(expand(worker, walker->states + top.next * job->words, count, top.next,
+             EXPAND_PRUNED | EXPAND_SELECTIVE));
   TRY(make_room(walker, job, top.end + worker->runner.next.count));
   TRY((singly ? sift_singly : sift_block)(walker, worker, plan, top.end, &kept));
   TRY(find_goal(worker, walker->states + top.end * job->words, kept, &goal));

@@ -87,7 +87,7 @@ bool setups_agree(inspection *inspection, const pz_case *host);
 state_test test_history, test_override;
 
 /* check_claims.c: what the rules declare, against the region. */
-state_test test_heuristic, test_prune, test_unsolvable, test_reversible, test_steps;
+state_test test_heuristic, test_prune, test_unsolvable, test_reversible, test_steps, test_selective;
 
 /* check_forms.c: positions that are declared to be alike. */
 state_test test_derive, test_settle, test_symmetries, test_pieces;

@@ -59,6 +59,7 @@ static pz_status run_tests(inspection *inspection, const pz_case *host, double u
       {"pieces", test_pieces, problem->pieces.field != NULL, false},
       {"symmetries", test_symmetries, problem->symmetry_count > 0, false},
       {"prune", test_prune, defined[HOOK_PRUNE], false},
+      {"selective", test_selective, !problem->counting, false},
       {"heuristic", test_heuristic, defined[HOOK_HEURISTIC], false},
   };
   test *end = tests + sizeof tests / sizeof *tests;

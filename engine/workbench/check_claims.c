@@ -107,6 +107,33 @@ pz_status test_reversible(inspection *inspection, uint32_t state) {
   return PZ_OK;
 }
 
+/* Only a whole graph shows that no move that is kept is as good as one that is left out. */
+pz_status test_selective(inspection *inspection, uint32_t state) {
+  graph *graph = &inspection->graph;
+  runner *runner = inspection->effort.runner;
+  const pz_successors *next = &runner->next;
+  size_t words = inspection->problem->layout.words;
+  pz_status status = runner_expand(runner, graph_state(graph, state), 1, 0, EXPAND_SELECTIVE);
+  if (status) return status;
+  int64_t distance = known_cost(inspection, state, inspection->lineages[state].cost);
+  bool leads_on = distance < 0 || graph_is_goal(graph, state);
+  for (size_t i = 0; i < next->count; i++) {
+    uint32_t end;
+    int64_t cost = next->costs ? next->costs[i] : 1;
+    store_find(&graph->store, next->states + i * words, words, 1, &end);
+    if (!has_edge(graph, state, end, cost)) {
+      text_add_string(&inspection->message, "`moves` makes a move only when it is selective");
+      return PZ_OK;
+    }
+    leads_on = leads_on || !graph_is_whole(graph) || graph_distance(graph, end) == distance - cost;
+  }
+  if (leads_on) return PZ_OK;
+  text_format(&inspection->message,
+              "a goal can be reached at a cost of %" PRId64 ", but not when `moves` is selective",
+              distance);
+  return PZ_OK;
+}
+
 /* ---- Steps ---- */
 
 typedef struct shortcut {

@@ -21,7 +21,10 @@ local MAX_PASSES = 200
 local function call_hook(walk, hook, callee)
   local edits = hook == "derive" or hook == "settle"
   local arguments = { walk:value(walk:position_type(edits and "draft" or "current"), "") }
-  if hook == "moves" then arguments[2] = walk:value(types.MOVE, "") end
+  if hook == "moves" then
+    arguments[2] = walk:value(types.MOVE, "")
+    arguments[3] = walk:value(types.BOOLEAN, "c->out->selective")
+  end
   local result = walk:apply(
     callee,
     arguments,

@@ -24,7 +24,7 @@
 ---@class Rules
 ---@field state table<string, Field>
 ---@field start table|fun(case: any): table
----@field moves fun(here: Position, move: Move)
+---@field moves fun(here: Position, move: Move, selective: boolean)
 ---@field goal table|fun(here: Position): any
 ---@field heuristic (fun(here: Position): number)?
 ---@field prune (fun(here: Position): any)?

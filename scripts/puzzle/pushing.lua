@@ -40,4 +40,70 @@ function pushing.bounds(board, floor, targets)
   return least, live
 end
 
+---A corral is floor that blocks shut the walker out of. If one has to be opened, and every push
+---that could begin to open it goes inwards and can be made now, then no other push comes any the
+---worse after that one. So some solution with the fewest pushes begins there.
+---@param board Grid
+---@param floor boolean[]
+---@param targets integer[] As many as there are blocks.
+---@param live table<integer, boolean> From `bounds`.
+---@return fun(blocks: table<integer, boolean>, reach: table<integer, any>): table<integer, any>?
+---For hooks: given the cells in the walker's reach, a set of cells that holds the only blocks worth
+---pushing, or nil if any may be.
+function pushing.corrals(board, floor, targets, live)
+  local steps, is_target = board.steps, list.of(board.size, false)
+  for _, target in ipairs(targets) do
+    is_target[target] = true
+  end
+
+  ---Grows a corral until nothing in it can change but by a push that the walker can make now.
+  ---Marks its cells with `seed`, and returns the number of those pushes, or nil if it is no use.
+  local function enclose(seed, blocks, reach, marks)
+    local waiting, count, pushes, unfinished = { seed }, 1, 0, false
+    marks[seed] = seed
+    while count > 0 do
+      local cell = waiting[count]
+      local is_block = blocks[cell] or false
+      count, unfinished = count - 1, unfinished or is_block ~= is_target[cell]
+      for way = 1, 4 do
+        local ahead, behind, joins = cell + steps[way], cell - steps[way], cell
+        if not is_block then
+          if floor[ahead] then joins = ahead end
+        elseif live[ahead] and floor[behind] and marks[behind] ~= seed then
+          if reach[behind] then
+            if reach[ahead] then return nil end
+            joins, pushes = ahead, blocks[ahead] and pushes or pushes + 1
+          elseif not (blocks[ahead] and marks[ahead] == seed) then
+            joins = behind
+          end
+        end
+        if marks[joins] ~= seed then
+          count = count + 1
+          marks[joins], waiting[count] = seed, joins
+        end
+      end
+    end
+    return unfinished and pushes or nil
+  end
+
+  return function(blocks, reach)
+    local tried, best, fewest = {}, nil, math.maxinteger
+    for block in pairs(blocks) do
+      for way = 1, 4 do
+        local seed = block + steps[way]
+        if floor[seed] and not reach[seed] and not blocks[seed] and not tried[seed] then
+          local pushes = enclose(seed, blocks, reach, tried)
+          if pushes and pushes < fewest then
+            best, fewest = seed, pushes
+          end
+        end
+      end
+    end
+    if not best then return nil end
+    local corral = {}
+    enclose(best, blocks, reach, corral)
+    return corral
+  end
+end
+
 return pushing

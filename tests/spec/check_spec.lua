@@ -28,6 +28,13 @@ local MISTAKES = {
     "eight",
     { added "prune = function(here) return here.blank == 5 end" },
   },
+  { "selective", "pushing any box but a corral's", "sokoban", { "or corral%[", "or not corral[" } },
+  {
+    "selective",
+    "a move that only a search may make",
+    "sokoban",
+    { "local corral =", "if selective then move() end %0" },
+  },
   { "unsolvable", "the wrong parity", "eight", { "%% 2 == 1", "%% 2 == 0" } },
   { "reversible", "keys that cannot be put back", "escape", { added "reversible = true" } },
   { "reversible", "boxes that cannot be pulled", "sokoban", { added "reversible = true" } },

@@ -339,3 +339,46 @@ describe("cases", function()
     end
   end)
 end)
+
+describe("a selective `moves`", function()
+  -- Each way of setting four bits costs the same, so the lowest that is clear will do.
+  local RULES_OF_BITS = {
+    state = "{ n = field.range(0, 15) }",
+    goal = "{ n = 15 }",
+    moves = [[function(here, move, selective)
+      for bit = 0, 3 do
+        if here.n >> bit & 1 == 0 then
+          move(bit).n = here.n | 1 << bit
+          if selective then return end
+        end
+      end
+    end]],
+  }
+
+  local function result(changes, ...)
+    local arguments = { ... }
+    local path = support.file("bits.lua", source(changes))
+    table.move({ "--json", path }, 1, 2, #arguments + 1, arguments)
+    local run = support.run(arguments, "1")
+    assert.equal(0, run.code, run.stderr)
+    return run.stdout
+  end
+
+  it("narrows each forward search, interpreted or compiled", function()
+    for _, rules in ipairs { "lua", "compiled" } do
+      for _, algorithm in ipairs { "bfs", "dijkstra", "astar", "dfs", "beam" } do
+        local json = result(RULES_OF_BITS, "--stats", "--rules", rules, "--algorithm", algorithm)
+        assert.matches('"cost": 4,.*"generated": 4,', json)
+      end
+    end
+  end)
+
+  it("leaves a census and a count whole", function()
+    assert.matches('"states": 16,', result(RULES_OF_BITS, "analyze", "--census"))
+    local counting = { count = "true" }
+    for key, value in pairs(RULES_OF_BITS) do
+      counting[key] = value
+    end
+    assert.matches('"count": "?24', result(counting))
+  end)
+end)

@@ -191,6 +191,31 @@ describe("puzzle.pushing", function()
     assert.equal(math.huge, least({ [block + 2] = true }, block))
     assert.same({ true, nil }, { live[block], live[block + 2] })
   end)
+
+  ---The level with an `!` on each block that is worth pushing, or nil if there is no corral.
+  local function urgent(rows)
+    local board, pushing = grid.new(rows), require "puzzle.pushing"
+    local walker, blocks, targets = board:find "@", board:where "$*", board:find_all ".*"
+    local floor = board:enclosure(walker, "#")
+    local _, live = pushing.bounds(board, floor, targets)
+    local members = {}
+    for _, block in ipairs(board:find_all "$*") do
+      members[block] = true
+    end
+    local reach = board:distances(walker, floor, blocks)
+    local corral = pushing.corrals(board, floor, targets, live)(members, reach)
+    return corral and board:draw(function(cell) return blocks[cell] and corral[cell] and "!" end)
+  end
+
+  it("picks the blocks of a corral that has to be opened", function()
+    local rows = { "#########", "#    ####", "#.$@ $ .#", "#    ####", "#########" }
+    assert.matches("#.$@ ! .#", urgent(rows), 1, true)
+  end)
+
+  it("leaves a corral that is finished, or whose block can be pushed along it", function()
+    assert.is_nil(urgent { "#########", "#    ####", "#.$@ *  #", "#    ####", "#########" })
+    assert.is_nil(urgent { "########", "#   .###", "# @ $ .#", "# $  ###", "#    ###", "########" })
+  end)
 end)
 
 describe("puzzle.matching", function()

@@ -207,6 +207,29 @@ describe("the puzzles' own rules:", function()
     )
   end)
 
+  it("sokoban's shortcuts keep the fewest pushes on random levels", function()
+    local edits = { "selective and", "false and", "prune = function%(here%)", "%0 do return end" }
+    local bare = require("support.workbench").edited("sokoban", table.unpack(edits))
+    local levels, texts, solved = {}, {}, 0
+    math.randomseed(5)
+    for index = 1, 300 do
+      local drawing = "########\n#oooooo#\n" .. ("#oiiiio#\n"):rep(3) .. "#oooooo#\n########"
+      local function drawn_from(bag) -- Boxes start away from the edge, where most would be stuck.
+        bag = { bag:byte(1, -1) }
+        return function() return string.char(table.remove(bag, math.random(#bag))) end
+      end
+      drawing = drawing:gsub("i", drawn_from "$$$..##@----")
+      texts[index] = drawing:gsub("o", drawn_from ".###--------------")
+      levels[index] = { texts[index] }
+    end
+    local flags = { "--rules", "compiled", "--heuristic", "none" }
+    for index, result in ipairs((support.solve({ bare, flags }, table.concat(texts, "\n\n")))) do
+      levels[index][2], solved = result.cost or NONE, solved + (result.cost and 1 or 0)
+    end
+    assert.is_true(solved > 30)
+    assert_answers("sokoban", levels, solve("sokoban", levels, { "--rules", "compiled" }))
+  end)
+
   it("rush has as many states whatever the cars are called", function()
     local board = "BBCoDoooCoDEAACooEFGGGoEFooHIIJJoHox"
     local renamed = board:gsub("[B-J]", function(name) return string.char(156 - name:byte()) end)
