@@ -73,13 +73,23 @@ static size_t copy_loose(const unsigned char **from, const unsigned char *classe
   return count;
 }
 
+static bool is_listed(const unsigned char *at, const unsigned char *classes) {
+  return classes[at[0]] == KEEP && at[1] == ',';
+}
+
 static size_t copy_listed(const unsigned char **from, const unsigned char *classes, char *to,
                           size_t room) {
   const unsigned char *at = *from;
   size_t count = 0;
   for (;;) {
-    for (; count < room && classes[at[0]] == KEEP && at[1] == ','; at += 2)
-      to[count++] = (char)at[0];
+    size_t run = 0;
+#pragma GCC unroll 8
+    for (size_t most = room - count; run < most; run++) {
+      if (!is_listed(at + 2 * run, classes)) break;
+      to[count + run] = (char)at[2 * run];
+    }
+    count += run;
+    at += 2 * run;
     at = past_spaces(at);
     if (count == room || classes[at[0]] != KEEP || classes[at[1]] == KEEP) break;
     to[count++] = (char)*at;

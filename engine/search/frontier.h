@@ -6,7 +6,7 @@
 #include "search/queue.h"
 #include "search/search.h"
 
-enum { FRONTIER_BATCH = 32 };
+enum { FRONTIER_BATCH = 128 };
 
 typedef struct frontier_style {
   estimator estimator;

@@ -2,14 +2,12 @@
 
 #include "base/speed.h"
 
-enum { MAX_ROWS = 2048, CHUNK_SIZE = 30 };
+/* A bucket is a stack of chunks of cells, known by the place of its top cell. A chunk's first cell
+ * has the top of the chunk below. Chunk 0 is never used, and an empty bucket has its last cell as
+ * the top, so that a push finds it full. */
+enum { MAX_ROWS = 2048, CHUNK_CELLS = 32, EMPTY = CHUNK_CELLS - 1 };
 
-/* A bucket is a stack of chunks. They are counted from 1, so that 0 means none. */
-typedef struct queue_chunk {
-  uint32_t below, count, numbers[CHUNK_SIZE];
-} chunk;
-
-/* The buckets of one priority. Only those marked in `filled` have a valid top. */
+/* The buckets of one priority. */
 typedef struct queue_row {
   uint64_t filled;
   uint32_t tops[QUEUE_TIES];
@@ -46,52 +44,60 @@ static uint32_t pop_from_heap(queue *queue) {
   return first.number;
 }
 
+/* The place of its first cell; 0 if memory runs out. */
 static uint32_t take_chunk(queue *queue) {
   uint32_t taken = queue->free_chunk;
   if (taken) {
-    queue->free_chunk = queue->chunks[taken].below;
+    queue->free_chunk = queue->cells[taken];
     return taken;
   }
-  if (!RESERVE(queue->memory, queue->chunks, (size_t)queue->chunk_count + 2)) return 0;
-  return ++queue->chunk_count;
+  size_t end = ((size_t)queue->chunk_count + 2) * CHUNK_CELLS;
+  if (end > UINT32_MAX || !RESERVE(queue->memory, queue->cells, end)) return 0;
+  return ++queue->chunk_count * CHUNK_CELLS;
 }
 
-static bool push_in_bucket(queue *queue, size_t place, unsigned tie, uint32_t number) {
-  if (place >= queue->row_count) {
-    if (!RESERVE(queue->memory, queue->rows, place + 1)) return false;
-    while (queue->row_count <= place) queue->rows[queue->row_count++].filled = 0;
+static bool add_rows(queue *queue, size_t count) {
+  if (!RESERVE(queue->memory, queue->rows, count)) return false;
+  for (; queue->row_count < count; queue->row_count++) {
+    row *added = &queue->rows[queue->row_count];
+    added->filled = 0;
+    for (size_t tie = 0; tie < QUEUE_TIES; tie++) added->tops[tie] = EMPTY;
   }
-  row *row = &queue->rows[place];
-  uint32_t top = row->filled >> tie & 1 ? row->tops[tie] : 0;
-  if (!top || queue->chunks[top].count == CHUNK_SIZE) {
-    uint32_t fresh = take_chunk(queue);
-    if (!fresh) return false;
-    queue->chunks[fresh].below = top;
-    queue->chunks[fresh].count = 0;
-    row->tops[tie] = top = fresh;
-    row->filled |= (uint64_t)1 << tie;
-  }
-  chunk *chunk = &queue->chunks[top];
-  chunk->numbers[chunk->count++] = number;
-  if (place < queue->lowest_row || queue->count == queue->heap_count) queue->lowest_row = place;
   return true;
 }
 
-static size_t pop_from_row(queue *queue, size_t most, uint32_t *numbers) {
+static bool push_in_bucket(queue *queue, size_t place, unsigned tie, uint32_t number) {
+  if (place >= queue->row_count && !add_rows(queue, place + 1)) return false;
+  row *row = &queue->rows[place];
+  uint32_t top = row->tops[tie];
+  if (top % CHUNK_CELLS == CHUNK_CELLS - 1) {
+    uint32_t fresh = take_chunk(queue);
+    if (!fresh) return false;
+    queue->cells[fresh] = top;
+    top = fresh;
+    row->filled |= (uint64_t)1 << tie;
+    if (place < queue->lowest_row || queue->count == queue->heap_count) queue->lowest_row = place;
+  }
+  row->tops[tie] = ++top;
+  queue->cells[top] = number;
+  return true;
+}
+
+static size_t pop_from_row(queue *queue, size_t most, uint32_t *restrict numbers) {
   row *row = &queue->rows[queue->lowest_row];
+  uint32_t *cells = queue->cells;
   size_t count = 0;
   while (count < most && row->filled) {
     int tie = __builtin_ctzll(row->filled);
     uint32_t top = row->tops[tie];
-    chunk *chunk = &queue->chunks[top];
-    size_t taken = smaller(most - count, chunk->count);
-    for (size_t i = 0; i < taken; i++) numbers[count++] = chunk->numbers[chunk->count - 1 - i];
-    chunk->count -= (uint32_t)taken;
-    if (chunk->count) break;
-    row->tops[tie] = chunk->below;
-    if (!chunk->below) row->filled &= row->filled - 1;
-    __builtin_prefetch(&queue->chunks[chunk->below]);
-    chunk->below = queue->free_chunk;
+    for (size_t left = smaller(most - count, top % CHUNK_CELLS); left; left--)
+      numbers[count++] = cells[top--];
+    row->tops[tie] = top % CHUNK_CELLS ? top : cells[top];
+    if (top % CHUNK_CELLS) break;
+    if (cells[top] == EMPTY) row->filled &= row->filled - 1;
+    __builtin_prefetch(&cells[cells[top]]);
+    __builtin_prefetch(&cells[cells[top] - EMPTY]);
+    cells[top] = queue->free_chunk;
     queue->free_chunk = top;
   }
   queue->count -= count;
@@ -136,20 +142,19 @@ size_t queue_pop(queue *queue, size_t most, uint32_t *numbers) {
 void queue_visit(const queue *queue, void (*visit)(void *context, uint32_t number), void *context) {
   for (const row *row = queue->rows; row && row < queue->rows + queue->row_count; row++)
     for (uint64_t ties = row->filled; ties; ties &= ties - 1)
-      for (uint32_t at = row->tops[__builtin_ctzll(ties)]; at; at = queue->chunks[at].below)
-        for (uint32_t i = queue->chunks[at].count; i--;)
-          visit(context, queue->chunks[at].numbers[i]);
+      for (uint32_t at = row->tops[__builtin_ctzll(ties)]; at != EMPTY; at = queue->cells[at])
+        for (; at % CHUNK_CELLS; at--) visit(context, queue->cells[at]);
   for (size_t i = 0; i < queue->heap_count; i++) visit(context, queue->heap[i].number);
 }
 
 size_t queue_bytes(const queue *queue) {
-  return queue->row_count * sizeof(row) + queue->chunk_count * sizeof(chunk) +
+  return queue->row_count * sizeof(row) + queue->chunk_count * sizeof(uint32_t) * CHUNK_CELLS +
          queue->heap_count * sizeof(entry);
 }
 
 void queue_free(queue *queue) {
   memory_free(queue->memory, queue->rows);
-  memory_free(queue->memory, queue->chunks);
+  memory_free(queue->memory, queue->cells);
   memory_free(queue->memory, queue->heap);
   *queue = (struct queue){.memory = queue->memory};
 }

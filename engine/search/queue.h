@@ -17,7 +17,7 @@ typedef struct queue {
   int64_t base; /* The priority of the first row. */
   struct queue_row *rows;
   size_t row_count, lowest_row;
-  struct queue_chunk *chunks;
+  uint32_t *cells;
   uint32_t chunk_count, free_chunk;
 
   struct queue_entry *heap;
