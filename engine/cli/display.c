@@ -24,7 +24,9 @@ void print_drawing(const char *drawing, int indent) {
   }
 }
 
-static bool is_one_character(const char *name) {
+/* One character, and no digit. */
+static bool needs_no_space(const char *name) {
+  if (*name >= '0' && *name <= '9') return false;
   size_t characters = 0;
   for (; *name; name++) characters += (*name & 0xc0) != 0x80;
   return characters == 1;
@@ -32,7 +34,7 @@ static bool is_one_character(const char *name) {
 
 void print_moves(const char *const *moves, size_t count) {
   bool spaced = false;
-  for (size_t at = 0; at < count; at++) spaced = spaced || !is_one_character(moves[at]);
+  for (size_t at = 0; at < count; at++) spaced = spaced || !needs_no_space(moves[at]);
   for (size_t at = 0; at < count; at++) {
     if (at && spaced) putchar(' ');
     print_plain(moves[at]);

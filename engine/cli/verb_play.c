@@ -37,7 +37,7 @@ static size_t move_towards(const game *game, int key) {
 
 static pz_status look_around(game *game) {
   pz_state *state = present_turn(game)->state;
-  game->advice = (pz_advice){PZ_RUNNING, PZ_LIMIT_NONE, -1, NULL};
+  game->advice = (pz_advice){PZ_RUNNING, PZ_LIMIT_NONE, -1, NULL, 0};
   game->wants_hint = false;
   game->selected = 0;
   game->typed[0] = 0;
@@ -82,8 +82,8 @@ static pz_status go_back_to(game *game, size_t made) {
 }
 
 static void select_hint(game *game) {
-  for (size_t at = game->move_count; game->wants_hint && game->advice.move && at-- > 0;)
-    if (strcmp(game->moves[at].name, game->advice.move) == 0) game->selected = at;
+  if (game->wants_hint && game->advice.move && game->advice.index < game->move_count)
+    game->selected = game->advice.index;
 }
 
 static pz_status think(game *game, double seconds) {

@@ -143,6 +143,8 @@ PZ_API const char *pz_puzzle_name(const pz_puzzle *puzzle);
 PZ_API const char *pz_puzzle_about(const pz_puzzle *puzzle);
 /* Changes with the puzzle's code and the files it requires, but not with comments or layout. */
 PZ_API const char *pz_puzzle_fingerprint(const pz_puzzle *puzzle);
+/* The path of the puzzle's file, then of each file that it requires; NULL past the last. */
+PZ_API const char *pz_puzzle_file(const pz_puzzle *puzzle, size_t index);
 
 typedef struct pz_option_info {
   const char *name, *about;
@@ -223,7 +225,8 @@ typedef struct pz_move_info {
 /* The legal moves, as a player makes them: the puzzle's `steps`, or else its `moves`. The list
  * lives until the state changes or is freed. */
 PZ_API pz_status pz_state_moves(pz_state *state, const pz_move_info **moves, size_t *count);
-/* Makes the move with this name, or at this place in the list. An illegal one changes nothing. */
+/* Makes the first move with this name, or the one at this place in the list. An illegal one
+ * changes nothing. */
 PZ_API pz_status pz_state_apply(pz_state *state, const char *move);
 PZ_API pz_status pz_state_apply_index(pz_state *state, size_t index);
 PZ_API pz_status pz_state_is_goal(pz_state *state, bool *goal);
@@ -352,6 +355,7 @@ typedef struct pz_advice {
   pz_limit limit;
   int64_t distance; /* The least cost to a goal; -1 unless solved. */
   const char *move; /* The first move of a cheapest solution; NULL at a goal or unless solved. */
+  size_t index; /* That move's place in pz_state_moves(), which tells moves of one name apart. */
 } pz_advice;
 
 /* Works for about `seconds`, or to the end if that is 0. What it learns stays with the case, so

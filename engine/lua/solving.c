@@ -218,6 +218,10 @@ static int hint(lua_State *L, handle *self) {
   const pz_advice *advice;
   pz_status status = pz_hint(self->pointer, &options, seconds, &advice);
   if (!status) push_record(L, ADVICE, advice);
+  if (!status && advice->move) {
+    lua_pushinteger(L, (lua_Integer)advice->index + 1);
+    lua_setfield(L, -2, "index");
+  }
   return finish(L, self, status);
 }
 

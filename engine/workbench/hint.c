@@ -233,7 +233,7 @@ static pz_status advance_solver(hints *hints, effort *effort) {
   status = effort_solve(effort, hints->solver, effort->options->node_limit);
   solution = solver_solution(hints->solver);
   if (!status && (solution->outcome == PZ_LIMITED || solution->outcome == PZ_CANCELLED))
-    hints->advice = (pz_advice){solution->outcome, solution->limit, -1, NULL};
+    hints->advice = (pz_advice){solution->outcome, solution->limit, -1, NULL, 0};
   return status;
 }
 
@@ -269,7 +269,8 @@ static pz_status follow_plan(hints *hints, effort *effort) {
                                      walk_state(plan, place + 1), &hints->move, effort->fault);
   if (!status && hints->move.failed) status = fail_for_memory(effort->fault);
   if (!status)
-    hints->advice = (pz_advice){PZ_SOLVED, PZ_LIMIT_NONE, distance, text_string(&hints->move)};
+    hints->advice = (pz_advice){PZ_SOLVED, PZ_LIMIT_NONE, distance, text_string(&hints->move),
+                                plan->strides[place].choice};
   return status;
 }
 
@@ -281,7 +282,7 @@ static pz_status advise(descent descent, effort *effort) {
     return PZ_OK;
   }
   if (descent.from.hops == 0) {
-    hints->advice = (pz_advice){PZ_SOLVED, PZ_LIMIT_NONE, 0, NULL};
+    hints->advice = (pz_advice){PZ_SOLVED, PZ_LIMIT_NONE, 0, NULL, 0};
     return PZ_OK;
   }
   quest quest = {.judge = judge_descent, .user = &descent, .most_cost = distance};
@@ -333,7 +334,7 @@ static pz_status work(hints *hints, effort *effort) {
 
 /* Unfinished work on the same position goes on; on any other it is dropped. */
 static void turn_to(hints *hints, const pz_word *state) {
-  hints->advice = (pz_advice){PZ_RUNNING, PZ_LIMIT_NONE, -1, NULL};
+  hints->advice = (pz_advice){PZ_RUNNING, PZ_LIMIT_NONE, -1, NULL, 0};
   if (hints->unfinished && words_equal(state, hints->asked, words_of(hints))) return;
   drop_solver(hints);
   words_copy(hints->asked, state, words_of(hints));

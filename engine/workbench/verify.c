@@ -3,6 +3,7 @@
  * How a puzzle words its answers is learnt from the engine's own answer to the case: whether that
  * lists the moves, and what stands before and after them. */
 #include "workbench/memo.h"
+#include "workbench/replay.h"
 #include "workbench/walk.h"
 
 #include "bridge/captions.h"
@@ -11,10 +12,6 @@
 #include <string.h>
 
 enum { MOST_QUOTED = 24, MOST_LISTED = 12 };
-
-typedef struct span {
-  const char *begin, *end;
-} span;
 
 typedef struct trial {
   pz_case *level;
@@ -27,28 +24,6 @@ typedef struct trial {
 } trial;
 
 /* ---- Text ---- */
-
-static bool is_space(char character) {
-  return character == ' ' || (character >= '\t' && character <= '\r');
-}
-
-static bool is_separator(char character) {
-  return is_space(character) || character == ',';
-}
-
-static bool is_digit(char character) {
-  return character >= '0' && character <= '9';
-}
-
-static size_t length_of(span span) {
-  return (size_t)(span.end - span.begin);
-}
-
-static span trimmed(span span) {
-  while (span.begin < span.end && is_space(*span.begin)) span.begin++;
-  while (span.begin < span.end && is_space(span.end[-1])) span.end--;
-  return span;
-}
 
 static span span_of(const char *string) {
   return trimmed((span){string, string + strlen(string)});
@@ -142,64 +117,6 @@ static span unframed(span claim, span answer, span moves) {
   return claim;
 }
 
-/* ---- Replaying ---- */
-
-typedef struct replay {
-  pz_state *state;
-  span rest;
-  bool is_spaced;
-  size_t made;
-  int64_t cost;
-  bool at_goal;
-} replay;
-
-/* The legal move with the longest name that stands next; `count` if there is none. */
-static size_t match_move(const replay *replay, const pz_move_info *moves, size_t count) {
-  bool may_touch = true;
-  for (size_t i = 0; replay->is_spaced && i < count; i++)
-    may_touch = may_touch && is_one_character(moves[i].name);
-  size_t best = count, longest = 0;
-  for (size_t i = 0; i < count; i++) {
-    size_t length = strlen(moves[i].name);
-    if (length <= longest || length > length_of(replay->rest) ||
-        memcmp(moves[i].name, replay->rest.begin, length) != 0)
-      continue;
-    const char *after = replay->rest.begin + length;
-    if (!may_touch && after < replay->rest.end && !is_separator(*after)) continue;
-    best = i;
-    longest = length;
-  }
-  return best;
-}
-
-/* Makes the moves up to the first that is illegal, which replay->rest then begins with. */
-static pz_status play(replay *replay, pz_case *level, span moves) {
-  pz_state_free(replay->state);
-  *replay = (struct replay){.rest = trimmed(moves)};
-  span *rest = &replay->rest;
-  for (const char *at = rest->begin; at < rest->end; at++)
-    replay->is_spaced = replay->is_spaced || is_space(*at);
-  pz_status status = pz_case_start(level, &replay->state);
-  while (!status && rest->begin < rest->end) {
-    const pz_move_info *legal = NULL;
-    size_t count = 0;
-    status = pz_state_moves(replay->state, &legal, &count);
-    size_t choice = match_move(replay, legal, count);
-    if (status || choice == count) break;
-    rest->begin += strlen(legal[choice].name);
-    while (rest->begin < rest->end && is_separator(*rest->begin)) rest->begin++;
-    if (__builtin_add_overflow(replay->cost, legal[choice].cost, &replay->cost))
-      replay->cost = INT64_MAX;
-    replay->made++;
-    status = pz_state_apply_index(replay->state, choice);
-  }
-  return status ? status : pz_state_is_goal(replay->state, &replay->at_goal);
-}
-
-static bool is_solution(const replay *replay) {
-  return replay->at_goal && replay->rest.begin == replay->rest.end;
-}
-
 /* ---- Verdicts ---- */
 
 static pz_status name_illegal_move(trial *trial, const replay *replay) {
@@ -227,6 +144,11 @@ static pz_status name_illegal_move(trial *trial, const replay *replay) {
 
 static pz_status reject_moves(trial *trial, const replay *replay) {
   memo *memo = trial->memo;
+  if (replay->is_partial) {
+    memo->verdict.judgement = PZ_ANSWER_UNDECIDED;
+    text_add_string(&memo->message, "moves share names, in too many ways to try them all");
+    return PZ_OK;
+  }
   const char *drawing;
   pz_status status = pz_state_show(replay->state, &drawing);
   if (status) return status;
@@ -322,16 +244,18 @@ static bool has_digit(span span) {
 
 static pz_status judge(trial *trial, replay *replay) {
   span claim = trial->claim;
-  pz_status status = play(replay, trial->level, claim);
+  pz_status status = replay_moves(replay, trial->level, claim);
   if (status) return status;
-  /* Moves that are named by numbers could be taken for a figure. */
-  bool is_number = length_of(claim) && after_number(claim.begin, claim.end) == claim.end;
-  if (is_solution(replay) && !is_number) return judge_solution(trial, replay->cost);
+  /* Moves that are named by numbers could be taken for a figure, where the puzzle gives one. */
+  bool is_worded = trial->level->puzzle->script.has_answer || trial->level->problem->counting;
+  bool is_number =
+      is_worded && length_of(claim) && after_number(claim.begin, claim.end) == claim.end;
+  if (is_solution(replay) && !is_number && !replay->is_partial)
+    return judge_solution(trial, replay->cost);
   bool unsolvable = false;
   status = claims_unsolvable(trial, &unsolvable);
   if (status) return status;
-  if (!unsolvable && !has_digit(claim) && !trial->level->puzzle->script.has_answer)
-    return reject_moves(trial, replay);
+  if (!unsolvable && !is_worded && !replay->is_partial) return reject_moves(trial, replay);
 
   status = solve(trial);
   if (status) return status;
@@ -342,12 +266,13 @@ static pz_status judge(trial *trial, replay *replay) {
   bool lists_moves = is_answered(own) && find_own_moves(own, &moves);
   if (lists_moves) {
     struct replay framed = {0};
-    status = play(&framed, trial->level, unframed(claim, answer, moves));
+    status = replay_moves(&framed, trial->level, unframed(claim, answer, moves));
     bool is_better = !status && (is_solution(&framed) || framed.made >= replay->made);
     pz_state_free(is_better ? replay->state : framed.state);
     if (is_better) *replay = framed;
     if (status) return status;
   }
+  if (replay->is_partial && is_own && lists_moves) return judge_solution(trial, own->cost);
   if (is_solution(replay) && (lists_moves || !is_own)) return judge_solution(trial, replay->cost);
   bool is_figure = is_answered(own) ? !lists_moves && (is_number || is_like(claim, answer, true))
                                     : !replay->made && has_digit(claim);

@@ -72,7 +72,8 @@ static inline bool is_one_character(const char *name) {
   return !*name;
 }
 
-/* Appends the moves as the engine prints them: run together if each is one character. */
+/* Appends the moves as the engine prints them: run together if each is one character, and no
+ * digit. */
 void text_add_moves(text *out, const char *const *moves, size_t count);
 
 #endif

@@ -114,3 +114,10 @@ describe("engine play", function()
     assert.not_matches("\27", run.stdout)
   end)
 end)
+
+describe("a hint in engine play", function()
+  it("picks the right one of several moves with one name", function()
+    local arguments = { "play", workbench.pancakes '"flip"', support.file("case", "3 1 3 2") }
+    assert.matches("Solved after 3 moves", support.run(arguments, ("?\n"):rep(3)).stdout)
+  end)
+end)

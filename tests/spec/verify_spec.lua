@@ -86,3 +86,31 @@ describe("engine verify", function()
     assert.equal("undecided", verify("eight", board, "unsolvable", 3, flags)[1].verdict)
   end)
 end)
+
+describe("engine verify, on moves", function()
+  local function verdict(label, case, answer)
+    local arguments =
+      { "verify", "--json", workbench.pancakes(label), support.file("case", case), "-" }
+    return support.json(support.run(arguments, answer .. "\n").stdout)[1].verdict
+  end
+
+  it("that share a name, tries each", function()
+    assert.equal("right", verdict('"f"', "3 1 3 2", "fff"))
+    assert.equal("longer", verdict('"f"', "3 1 3 2", "fffff"))
+    assert.equal("wrong", verdict('"f"', "3 1 3 2", "ff"))
+  end)
+
+  it("that can be read in too many ways, rejects no right answer", function()
+    local case = "8 2 4 6 8 1 3 5 7"
+    local own = support.run({ workbench.pancakes '"f"' }, case).lines[1]
+    assert.equal("right", verdict('"f"', case, own))
+    assert.equal("undecided", verdict('"f"', case, own:sub(2)))
+  end)
+
+  it("that are numbers, takes none for a figure", function()
+    assert.equal("right", verdict("k", "3 3 2 1", "3"))
+    assert.equal("wrong", verdict("k", "3 3 2 1", "1"))
+    assert.equal("right", verdict("k", "3 2 3 1", "2 3"))
+    assert.equal("longer", verdict("k", "3 1 2 3", "22"))
+  end)
+end)

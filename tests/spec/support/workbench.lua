@@ -24,6 +24,31 @@ function workbench.edited(name, ...)
   return support.file(name .. ".lua", source)
 end
 
+--- Writes a puzzle of pancakes, in which the flip of `k` has the label that this Lua gives.
+function workbench.pancakes(label)
+  local source = [[
+    local field, read = require "puzzle.field", require "puzzle.read"
+    return {
+      name = "pancakes",
+      case = read.case(function(input) return input:permutation(input:integer(1, 12)) end),
+      examples = { { input = "5 3 1 5 2 4" } },
+      setup = function(stack)
+        local sorted = table.move(stack, 1, #stack, 1, {})
+        table.sort(sorted)
+        return {
+          state = { p = field.permutation(#stack) }, start = { p = stack }, goal = { p = sorted },
+          moves = function(here, move)
+            for k = 2, #stack do
+              local there = move(%s)
+              for i = 1, k do there.p[i] = here.p[k + 1 - i] end
+            end
+          end,
+        }
+      end,
+    }]]
+  return support.file("pancakes.lua", source:format(label))
+end
+
 --- Runs a driver in this folder on a list of steps, and returns what it saw.
 function workbench.drive(driver, arguments, steps)
   local words = { "python3", "tests/spec/support/" .. driver }

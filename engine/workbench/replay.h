@@ -1,0 +1,52 @@
+/* Makes the moves that a text names. Where legal moves share a name, each of them is followed. */
+#ifndef WORKBENCH_REPLAY_H
+#define WORKBENCH_REPLAY_H
+
+#include "api/handles.h"
+
+typedef struct span {
+  const char *begin, *end;
+} span;
+
+static inline bool is_space(char character) {
+  return character == ' ' || (character >= '\t' && character <= '\r');
+}
+
+static inline bool is_separator(char character) {
+  return is_space(character) || character == ',';
+}
+
+static inline bool is_digit(char character) {
+  return character >= '0' && character <= '9';
+}
+
+static inline size_t length_of(span span) {
+  return (size_t)(span.end - span.begin);
+}
+
+static inline span trimmed(span span) {
+  while (span.begin < span.end && is_space(*span.begin)) span.begin++;
+  while (span.begin < span.end && is_space(span.end[-1])) span.end--;
+  return span;
+}
+
+/* Starts as zeros. Of all readings of the text, it has the cheapest that ends at a goal, or else
+ * the first. */
+typedef struct replay {
+  pz_state *state;
+  span rest;
+  bool is_spaced;
+  size_t made;
+  int64_t cost;
+  bool at_goal;
+  bool is_partial; /* There were too many readings to follow them all. */
+} replay;
+
+/* Makes the moves up to the first that is illegal, which replay->rest then begins with. */
+pz_status replay_moves(replay *replay, pz_case *level, span moves);
+
+static inline bool is_solution(const replay *replay) {
+  return replay->at_goal && replay->rest.begin == replay->rest.end;
+}
+
+#endif
