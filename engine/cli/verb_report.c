@@ -21,33 +21,19 @@ static bool append(void *user, const char *bytes, size_t length) {
   return true;
 }
 
-static exit_code read_cases(command *command, pz_case **levels, size_t *count) {
-  uint64_t first = 1, most = flag_text(command, "case") ? 1 : DEFAULT_CASES;
-  bool is_chosen = flag_text(command, "case") || flag_text(command, "count");
-  if (!flag_integer(command, "case", 1, UINT64_MAX, &first) ||
-      !flag_integer(command, "count", 1, MOST_CASES, &most))
-    return EXIT_USAGE;
-  pz_reader *reader;
-  pz_case *level = NULL;
-  exit_code code = open_input(command, command->operands[1], &reader);
-  if (!code) code = find_case(command, reader, first, &level);
-  while (!code && level && *count < most) {
-    levels[(*count)++] = level;
-    if (*count == most && is_chosen) return EXIT_ANSWERED;
-    watch_work(NULL, first + *count, true);
-    code = check_status(command, pz_reader_next(reader, &level));
-  }
+static exit_code mention_other_cases(command *command, pz_reader *reader) {
+  pz_case *level;
+  watch_work(NULL, DEFAULT_CASES + 1, true);
+  exit_code code = check_status(command, pz_reader_next(reader, &level));
   watch_work(NULL, 0, false);
-  if (!code && level)
-    complain(EXIT_ANSWERED, "the page has the first %zu cases; --case and --count choose others",
-             *count);
-  return code;
+  if (!level) return code;
+  return complain(EXIT_ANSWERED,
+                  "the page has the first %d cases; --case and --count choose others",
+                  DEFAULT_CASES);
 }
 
 static exit_code report(command *command) {
   if (command->shards > 1) return complain(EXIT_USAGE, "--shard does not apply to report");
-  pz_case *levels[MOST_CASES];
-  size_t count = 0;
   pz_report_options options;
   pz_report_options_init(&options, sizeof options);
   options.solve = &command->solve_options;
@@ -55,11 +41,20 @@ static exit_code report(command *command) {
   page page = {0};
   options.write = append;
   options.user = &page;
-  if (!flag_integer(command, "within", 1, UINT64_MAX, &options.within)) return EXIT_USAGE;
-  exit_code code = read_cases(command, levels, &count);
+  uint64_t first = 1, most = flag_text(command, "case") ? 1 : DEFAULT_CASES;
+  if (!flag_integer(command, "within", 1, UINT64_MAX, &options.within) ||
+      !flag_integer(command, "case", 1, UINT64_MAX, &first) ||
+      !flag_integer(command, "count", 1, MOST_CASES, &most))
+    return EXIT_USAGE;
+  options.more = (size_t)most - 1;
+  pz_case *level = NULL;
+  exit_code code = open_input(command, command->operands[1], &options.reader);
+  if (!code) code = find_case(command, options.reader, first, &level);
   if (code) return code;
   pz_outcome outcome;
-  code = check_status(command, pz_write_report(levels, count, &options, &outcome));
+  code = check_status(command, pz_write_report(&level, 1, &options, &outcome));
+  if (!code && !flag_text(command, "case") && !flag_text(command, "count"))
+    code = mention_other_cases(command, options.reader);
   if (!code) code = write_file(flag_text(command, "output"), page.bytes, page.length);
   free(page.bytes);
   if (code || outcome != PZ_LIMITED) return code;

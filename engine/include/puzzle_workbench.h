@@ -197,6 +197,9 @@ typedef struct pz_report_options {
   void (*watch)(void *user, uint64_t case_number, bool working);
   pz_writer *write;
   void *user;
+  /* The page goes on with up to `more` cases of this reader, each set up only in its turn. */
+  pz_reader *reader;
+  size_t more;
 } pz_report_options;
 
 PZ_API void pz_report_options_init(pz_report_options *options, size_t size);

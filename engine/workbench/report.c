@@ -2,6 +2,7 @@
  * scripts/workbench, whose script draws them. */
 #include "workbench/memo.h"
 #include "workbench/output.h"
+#include "workbench/walk.h"
 
 #include "base/embedded.h"
 #include "bridge/captions.h"
@@ -143,6 +144,24 @@ static pz_status add_moves(reporting *report, effort *effort, const film *film) 
   return status;
 }
 
+static pz_status add_costs(reporting *report, effort *effort, const film *film) {
+  runner *runner = effort->runner;
+  const problem *problem = effort->level->problem;
+  if (!problem->weighted) return PZ_OK;
+  text_add_string(&report->output.text, "\"costs\":[");
+  for (size_t i = 0; i < film->move_count; i++) {
+    const pz_word *here = film->states + i * problem->layout.words;
+    pz_status status = runner_expand(runner, here, 1, 0, player_flags(problem));
+    if (status) return status;
+    uint32_t choice = film->moves[i].choice;
+    if (choice >= runner->next.count) return fail_for_steps(runner);
+    text_format(&report->output.text, "%" PRId64 ",",
+                runner->next.costs ? runner->next.costs[choice] : 1);
+  }
+  close_with(&report->output.text, "],");
+  return PZ_OK;
+}
+
 /* Gives NO_STATE for a position between two of the graph's, or if there is no graph. */
 static pz_status locate(reporting *report, effort *effort, const pz_word *state, uint32_t *number) {
   size_t words = effort->level->problem->layout.words;
@@ -211,6 +230,7 @@ static pz_status add_pictures(reporting *report, effort *effort, const solution 
   if (solution && solution->outcome == PZ_SOLVED && solution->cost >= 0)
     film = (struct film){solution->states, solution->moves, solution->move_count, 1};
   pz_status status = add_moves(report, effort, &film);
+  if (!status) status = add_costs(report, effort, &film);
   if (!status) status = add_frames(report, effort, &film);
   return status ? status : add_graph(report, effort);
 }
@@ -246,13 +266,13 @@ static void add_result(text *out, const pz_result *result) {
 }
 
 /* Each part of the work on a case has the time limit to itself. */
-static void restart_clock(const reporting *report, const pz_case *level) {
-  if (report->options.watch) report->options.watch(report->options.user, level->number, true);
+static void restart_clock(const reporting *report, uint64_t number) {
+  if (report->options.watch) report->options.watch(report->options.user, number, true);
 }
 
 static pz_status add_analysis(reporting *report, pz_case *level) {
   survey *survey;
-  restart_clock(report, level);
+  restart_clock(report, level->number);
   pz_status status = survey_case(level, &report->graph, &report->survey_options, &survey);
   if (status) return status;
   add_figures(&report->output.text, &survey->figures);
@@ -273,7 +293,7 @@ static pz_status add_searched(reporting *report, pz_case *level, const pz_search
   pz_status status = add_analysis(report, level);
   if (status) return status;
   effort effort;
-  restart_clock(report, level);
+  restart_clock(report, level->number);
   effort_begin(&effort, level, NULL, deadline_after(report->solve.time_limit));
   if (level->problem->counting && result->outcome == PZ_SOLVED)
     status = add_counted_pictures(report, &effort);
@@ -286,7 +306,7 @@ static pz_status add_case(reporting *report, pz_case *level) {
   text *out = &report->output.text;
   const char *title;
   pz_search *search = NULL;
-  restart_clock(report, level);
+  restart_clock(report, level->number);
   pz_status status = pz_case_title(level, &title);
   if (!status) status = pz_solve(level, NULL, &report->solve, &search);
   if (status) return status;
@@ -318,6 +338,16 @@ static pz_status add_data(reporting *report, pz_case *const *levels, size_t coun
   for (size_t i = 0; !status && i < count; i++) {
     text_add_string(out, i ? ",\n" : "\n");
     status = add_case(report, levels[i]);
+  }
+  for (size_t i = 0; !status && i < report->options.more; i++) {
+    pz_reader *reader = report->options.reader;
+    pz_case *level;
+    restart_clock(report, reader->number);
+    status = pz_reader_next(reader, &level);
+    if (!level) break;
+    text_add_string(out, ",\n");
+    status = add_case(report, level);
+    pz_case_free(level);
   }
   text_add_string(out, "]}");
   return status;
@@ -356,6 +386,9 @@ pz_status pz_write_report(pz_case *const *levels, size_t count, const pz_report_
   for (size_t i = 0; i < count; i++)
     if (!levels[i] || levels[i]->puzzle != levels[0]->puzzle)
       return fail(&engine->fault, PZ_ERROR_USAGE, "a report takes cases of one puzzle");
+  const pz_reader *reader = report.options.reader;
+  if (report.options.more && (!reader || reader->puzzle != levels[0]->puzzle))
+    return fail(&engine->fault, PZ_ERROR_USAGE, "`more` needs a reader of the same puzzle");
   pz_status status = solve_options_take(engine, report.options.solve, &report.solve);
   if (status) return status;
   report.survey_options = (survey_options){report.solve, .within = report.options.within};

@@ -72,8 +72,8 @@ class Style {
     this.learnPieces(grids.map((rows) => findGroups(rows, (symbol) => this.isPiece(symbol))));
   }
 
-  // Equal neighbours are one piece if a symbol is never in two places. Symbols that change their
-  // shape from one drawing to the next only tell pieces apart, so then colours go by shape.
+  // Equal neighbours are one piece if a symbol is never in two places. Where the same shapes take
+  // other symbols from one drawing to the next, those only tell pieces apart, so colours go by shape.
   learnPieces(drawings) {
     const shapes = new Map();
     this.scattered = new Set();
@@ -90,7 +90,9 @@ class Style {
     }
     const loose = [...this.scattered].filter((symbol) => !this.rolesOf(symbol).length);
     this.merges = !loose.length;
-    this.byShape = this.merges &&
+    const stockOf = (groups) => groups.filter(({ symbol }) => !this.scattered.has(symbol))
+      .map(({ symbol, cells }) => makePiece(symbol, cells).shape).sort().join("|");
+    this.byShape = this.merges && new Set(drawings.map(stockOf)).size === 1 &&
       [...shapes].some(([symbol, seen]) => seen.size > 1 && !this.scattered.has(symbol));
     const kinds = this.byShape ? [...shapes.values()].flatMap((seen) => [...seen])
       : [...shapes.keys()].map((symbol) => symbol.toLowerCase());

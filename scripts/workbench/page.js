@@ -24,7 +24,8 @@ function formatChance(chance) {
 
 function showFigures(level) {
   const { figures } = level, within = report.within ? ` in ${withCommas(report.within)} moves` : "";
-  const isOtherFigure = /^[\d.]{1,20}$/.test(level.answer) && !level.count && Number(level.answer) !== level.cost;
+  const isOtherFigure = /^[\d.]{1,20}$/.test(level.answer) && !level.count &&
+    Number(level.answer) !== level.cost && level.answer !== level.moves.join("");
   const rows = [
     ["Answer", isOtherFigure ? level.answer : undefined, String],
     [level.optimal ? "Least cost" : "Cost, not proven least", level.cost, withCommas],
@@ -68,13 +69,14 @@ function showAnalysis(level, style) {
 }
 
 function showFrame(wanted) {
-  const { frames, moves } = replay.level, list = byId("moves");
+  const { frames, moves, costs } = replay.level, list = byId("moves");
   replay.frame = Math.max(0, Math.min(wanted, frames.length - 1));
   const frame = frames[replay.frame];
   replay.board.show(frame.lines);
   if (frame.node !== undefined) replay.mark?.(frame.node);
   byId("slider").value = replay.frame;
-  byId("position").textContent = `${frame.made} / ${moves.length}`;
+  const spent = costs?.slice(0, frame.made).reduce((sum, cost) => sum + cost, 0);
+  byId("position").textContent = `${frame.made} / ${moves.length}${costs ? `, cost ${withCommas(spent)}` : ""}`;
   list.querySelector(".latest")?.classList.remove("latest");
   const latest = list.children[replay.frame - 1];
   latest?.classList.add("latest");
@@ -118,7 +120,9 @@ function showCase(index, made = 0) {
   byId("moves").replaceChildren();
   frames.slice(1).forEach((frame, at) => {
     const skips = frame.made > frames[at].made + 1;
-    html("button", byId("moves"), `${skips ? "… " : ""}${moves[frame.made - 1]}`).onclick = () => seek(at + 1);
+    const button = html("button", byId("moves"), `${skips ? "… " : ""}${moves[frame.made - 1]}`);
+    if (level.costs) button.dataset.cost = withCommas(level.costs[frame.made - 1]);
+    button.onclick = () => seek(at + 1);
   });
   showAnalysis(level, style);
   seek(frames.findLastIndex((frame) => frame.made <= made));

@@ -114,3 +114,51 @@ describe("a report in Chromium #plain", function()
     assert.same(expected, browse(steps[1][2], steps))
   end)
 end)
+
+describe("a report on weighted rules", function()
+  -- `setup` leaves its target in a local of the file, which the next case overwrites.
+  local puzzle = support.file(
+    "climb.lua",
+    [[
+    local field, read = require "puzzle.field", require "puzzle.read"
+    local top
+    return { name = "climb", case = read.integer(), setup = function(target)
+      top = target
+      return {
+        state = { at = field.range(0, 9) }, start = { at = 0 }, weighted = true,
+        goal = function(here) return here.at == top end,
+        moves = function(here, move) if here.at < 9 then move(7, here.at + 2).at = here.at + 1 end end,
+        show = function(here) return ("B"):rep(here.at + 1) .. ".F" end,
+      }
+    end }]]
+  )
+
+  it("sets each case up in its turn, and has each move's cost", function()
+    local cases = data_of(support.read(report(puzzle, "1 3"))).cases
+    assert.same(
+      { 2, { 2 }, 9, { 2, 3, 4 } },
+      { cases[1].cost, cases[1].costs, cases[2].cost, cases[2].costs }
+    )
+  end)
+
+  it("shows costs and letters, and takes no move for a figure #plain", function()
+    if not HAS_CHROMIUM then return pending "needs `tools/setup browser`" end
+    local function texts(selector)
+      return {
+        "ask",
+        ("[...document.querySelectorAll(%q)].map((each) => each.textContent).join()"):format(
+          selector
+        ),
+      }
+    end
+    local steps = {
+      { "key", "End" },
+      texts "#position",
+      texts "#board text",
+      texts "#figures :first-child > dt",
+    }
+    local seen = workbench.drive("browse.py", { report(puzzle, "1") }, steps)
+    assert.same({ "1 / 1, cost 2", "Least cost" }, { seen.answers[1], seen.answers[3] })
+    assert.is_true(seen.answers[2] == "B,F" or seen.answers[2] == "F,B", seen.answers[2])
+  end)
+end)
