@@ -48,8 +48,10 @@ static void translate(lua_State *lua, void *argument) {
   pz_puzzle *puzzle = sampling->puzzle;
   native_setup samples[MOST_SAMPLES];
   luaL_checkstack(lua, 2 * MOST_SAMPLES + LUA_MINSTACK, NULL);
+  /* The quickest hooks are made for the layout of the last sample, which is to be the first case.
+   */
   for (size_t i = 0; i < sampling->count; i++)
-    samples[i] = push_native_setup(lua, sampling->cases[i]->setup);
+    samples[i] = push_native_setup(lua, sampling->cases[sampling->count - 1 - i]->setup);
   text_clear(&puzzle->compiled);
   fault fault;
   if (native_translate(samples, sampling->count, puzzle->script.name, puzzle->script.fingerprint,

@@ -163,6 +163,11 @@ const char *pz_puzzle_fingerprint(const pz_puzzle *puzzle) {
   return puzzle ? puzzle->script.fingerprint : "";
 }
 
+const char *pz_puzzle_file(const pz_puzzle *puzzle, size_t index) {
+  if (!puzzle || index >= puzzle->script.source_count) return NULL;
+  return puzzle->script.sources[index].chunk + 1;
+}
+
 const pz_option_info *pz_puzzle_option(const pz_puzzle *puzzle, size_t index) {
   return puzzle && index < puzzle->script.option_count ? &puzzle->script.options[index] : NULL;
 }

@@ -76,12 +76,21 @@ static const char *push_stale(lua_State *lua, const script *script, const pz_rul
       rules->compiled ? "the compiled rules are" : "the C override is", script->fingerprint);
 }
 
-/* Binds the latest offer of one kind that fits. Returns NULL, or else why none does. */
+static const char *push_declined(lua_State *lua, const script *script, bool compiled) {
+  return lua_pushfstring(lua, "%s: %s", script->path,
+                         compiled
+                             ? "the compiled rules do not serve a case whose values have other "
+                               "types than those they were compiled for"
+                             : "the C override does not serve this case");
+}
+
+/* Binds the latest offer of one kind that fits, and returns NULL. Otherwise it returns why none
+ * does, which lives as long as the setup; "" if there is no offer. */
 static const char *take_offer(lua_State *lua, setup *setup, bool compiled) {
   const script *script = setup->script;
   const offers *offers = setup->builds->offers;
-  const char *refusal = "no C override is loaded for this puzzle";
   const pz_rules *stale = NULL;
+  bool declined = false;
   for (size_t i = offers->count; i--;) {
     const pz_rules *rules = offers->rules[i];
     if (rules->compiled != compiled || strcmp(rules->puzzle, script->name) != 0) continue;
@@ -91,18 +100,19 @@ static const char *take_offer(lua_State *lua, setup *setup, bool compiled) {
     }
     pz_hooks hooks = {0};
     const void *data = bind_offer(lua, setup, rules, &hooks);
-    refusal = "the C override does not serve this case";
-    if (!data) continue;
+    declined = !data;
+    if (declined) continue;
     install(setup, hooks, data, compiled ? "compiled" : "c");
     return NULL;
   }
-  if (stale && setup->mode == PZ_RULES_C)
-    raise_as(lua, PZ_ERROR_USAGE, "%s", push_stale(lua, script, stale));
-  if (stale) {
-    const host *host = &script->runtime.host;
-    host->notice(host->user, push_stale(lua, script, stale), true);
-    lua_pop(lua, 1);
-  }
+  if (!declined && !stale) return "";
+  const char *refusal =
+      declined ? push_declined(lua, script, compiled) : push_stale(lua, script, stale);
+  setup_keep(lua, setup);
+  /* An override may be written for some cases only. Other modes have the refusal as an error. */
+  const host *host = &script->runtime.host;
+  if (setup->mode == PZ_RULES_AUTO && (compiled || !declined))
+    host->notice(host->user, refusal, true);
   return refusal;
 }
 
@@ -164,9 +174,15 @@ pz_status setup_count_work(setup *setup, uint64_t states, double seconds, fault 
 
 static void compile(lua_State *lua, void *argument) {
   setup *setup = argument;
-  if (hooks_in_lua(setup)) take_offer(lua, setup, true);
+  const char *refusal = hooks_in_lua(setup) ? take_offer(lua, setup, true) : NULL;
   if (!hooks_in_lua(setup)) return;
   if (setup->builds->has_cache) ask_for_build(lua, setup, NATIVE_WAIT);
+  if (hooks_in_lua(setup) && refusal && *refusal) {
+    const char *reason = setup->not_compiled ? setup->not_compiled : "there is no C compiler";
+    setup->not_compiled =
+        lua_pushfstring(lua, "%s\nNor can they be made anew: %s", refusal, reason);
+    setup_keep(lua, setup);
+  }
   if (hooks_in_lua(setup) && !setup->not_compiled)
     setup->not_compiled = "compiled rules need a C compiler and a cache directory";
 }
@@ -185,7 +201,10 @@ void setup_bind(lua_State *lua, setup *setup, builds *builds, pz_rules_mode mode
                setup->not_compiled);
   } else if (mode == PZ_RULES_C) {
     const char *refusal = take_offer(lua, setup, false);
-    if (refusal) raise_as(lua, PZ_ERROR_USAGE, "%s: %s", setup->script->path, refusal);
+    if (refusal && *refusal) raise_as(lua, PZ_ERROR_USAGE, "%s", refusal);
+    if (refusal)
+      raise_as(lua, PZ_ERROR_USAGE, "%s: no C override is loaded for this puzzle",
+               setup->script->path);
   } else if (mode == PZ_RULES_AUTO) {
     take_offer(lua, setup, false);
     if (hooks_in_lua(setup)) take_offer(lua, setup, true);

@@ -79,6 +79,34 @@ void free_file(file_text *file) {
   *file = (file_text){.name = file->name};
 }
 
+static bool is_file(const char *path, const struct stat *file) {
+  struct stat facts;
+  int failed = is_standard(path) ? fstat(STDIN_FILENO, &facts) : stat(path, &facts);
+  return !failed && facts.st_dev == file->st_dev && facts.st_ino == file->st_ino;
+}
+
+static bool is_input(const command *command, const struct stat *file) {
+  bool found = is_file(command->operands[1], file);
+  for (size_t at = 0; pz_puzzle_file(command->puzzle, at); at++)
+    found = found || is_file(pz_puzzle_file(command->puzzle, at), file);
+  for (size_t at = 0; at < command->flag_count; at++) {
+    const char *name = command->flags[at].flag->name, *value = command->flags[at].value;
+    const char *setting = strcmp(name, "set") == 0 ? strchr(value, '=') : NULL;
+    if (setting && setting[1] == '@') found = found || is_file(setting + 2, file);
+    if (strcmp(name, "native") == 0) found = found || is_file(value, file);
+  }
+  return found;
+}
+
+exit_code protect_inputs(const command *command) {
+  const char *output = flag_text(command, "output");
+  struct stat file;
+  if (is_standard(output) || stat(output, &file) != 0 || !S_ISREG(file.st_mode) ||
+      !is_input(command, &file))
+    return EXIT_ANSWERED;
+  return complain(EXIT_USAGE, "--output: %s is also an input, and is left as it is", output);
+}
+
 exit_code write_file(const char *path, const char *bytes, size_t length) {
   if (is_standard(path)) {
     begin_answer();

@@ -1,6 +1,10 @@
 /* --help, for the command, a verb or a puzzle. */
 #include "process.h"
 
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
 enum { ABOUT_COLUMN = 26 };
 
 static void print_about(int column, const char *about) {
@@ -58,4 +62,30 @@ void print_puzzle_help(const command *command) {
     if (option->default_value) printf("%*sDefault: %s\n", ABOUT_COLUMN, "", option->default_value);
   }
   if (!*verb->name) puts("\nSee engine --help for the flags.");
+}
+
+/* Whether one letter is missing, added or wrong, or two have changed places. */
+static bool is_slip(const char *typed, const char *word) {
+  while (*typed && *typed == *word) typed++, word++;
+  if (!*typed || !*word) return strlen(typed) + strlen(word) == 1;
+  bool swapped = typed[0] == word[1] && typed[1] == word[0] && strcmp(typed + 2, word + 2) == 0;
+  return swapped || strcmp(typed + 1, word) == 0 || strcmp(typed, word + 1) == 0 ||
+         strcmp(typed + 1, word + 1) == 0;
+}
+
+char *guess_intent(const command *command) {
+  const char *word = command->operands[0];
+  if (!word) return new_text("%s", "");
+  char *file = new_text("%s.lua", word);
+  bool lacks_ending = access(word, F_OK) != 0 && access(file, F_OK) == 0;
+  free(file);
+  if (lacks_ending) return new_text("\nDid you mean %s.lua?", word);
+  if (command->verb != VERBS[0]) return new_text("%s", "");
+  if (strcmp(word, "solve") == 0 || strcmp(word, "run") == 0 || is_slip(word, "solve"))
+    return new_text("%s", "\nSolving needs no verb: engine PUZZLE.lua [INPUT]");
+  if (strcmp(word, "help") == 0 || strcmp(word, "version") == 0)
+    return new_text("\nDid you mean engine --%s?", word);
+  for (const verb *const *verb = VERBS + 1; *verb; verb++)
+    if (is_slip(word, (*verb)->name)) return new_text("\nDid you mean engine %s?", (*verb)->name);
+  return new_text("%s", "");
 }

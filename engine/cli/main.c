@@ -7,9 +7,12 @@ static exit_code check_operands(const command *command) {
   const verb *verb = command->verb;
   size_t count = command->operand_count;
   if (count >= verb->least_operands && count <= verb->most_operands) return EXIT_ANSWERED;
-  return complain(EXIT_USAGE, "too %s arguments\nUsage: engine %s%s[FLAGS] %s\nSee engine --help.",
-                  count < verb->least_operands ? "few" : "many", verb->name, *verb->name ? " " : "",
-                  verb->operands);
+  char *guess = guess_intent(command);
+  complain(EXIT_USAGE, "too %s arguments%s\nUsage: engine %s%s[FLAGS] %s\nSee engine --help.",
+           count < verb->least_operands ? "few" : "many", guess, verb->name, *verb->name ? " " : "",
+           verb->operands);
+  free(guess);
+  return EXIT_USAGE;
 }
 
 static exit_code run(command *command) {
@@ -26,6 +29,7 @@ static exit_code run(command *command) {
   exit_code code = help ? EXIT_ANSWERED : check_operands(command);
   if (!code) code = start_watchdog(command->solve_options.time_limit);
   if (!code && verb->loads_puzzle) code = open_session(command);
+  if (!code && verb->loads_puzzle) code = protect_inputs(command);
   if (code) return code;
   if (!help) return verb->run(command);
   print_puzzle_help(command);

@@ -6,8 +6,16 @@
 
 enum { MOST_THREADS = 1024 };
 
+/* ---- files.c ---- */
+
+/* Refuses an --output that is, by any name, a file that the command reads. */
+exit_code protect_inputs(const command *command);
+
 /* ---- help.c ---- */
 
+/* What the first operand may have been meant for, as a line to end a complaint with; or "". The
+ * caller frees it. */
+char *guess_intent(const command *command);
 void print_help(const verb *chosen);
 void print_puzzle_help(const command *command);
 

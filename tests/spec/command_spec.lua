@@ -367,3 +367,81 @@ describe("memory #plain", function()
     assert.is_true(case.stats.bytes < 150 << 20)
   end)
 end)
+
+describe("a slip on the command line", function()
+  local folder = support.folder()
+  local FILES = {
+    ["p.lua"] = support.read(counter { load = 'require "part"' }),
+    ["part.lua"] = "return 1",
+    ["in.txt"] = "3",
+    ["note.txt"] = "up",
+  }
+  for name, text in pairs(FILES) do
+    support.write(folder .. "/" .. name, text)
+  end
+  support.shell("ln in.txt link.txt", { folder = folder })
+
+  for _, line in ipairs {
+    "compile p.lua in.txt -o ./p.lua",
+    "compile p.lua in.txt -o part.lua",
+    "report p.lua in.txt -o link.txt",
+    "report p.lua -o in.txt < in.txt",
+    "report p.lua in.txt --set note=@note.txt -o note.txt",
+  } do
+    it("overwrites no input: " .. line, function()
+      local result = run(line, { folder = folder })
+      assert.equal(2, result.code)
+      assert.matches("is also an input", result.stderr)
+      for name, text in pairs(FILES) do
+        assert.equal(text, support.read(folder .. "/" .. name))
+      end
+    end)
+  end
+
+  for line, hint in pairs {
+    ["solve p.lua in.txt"] = "Solving needs no verb",
+    ["solve p.lua"] = "Solving needs no verb",
+    ["chek p.lua"] = "Did you mean engine check?",
+    ["analyse p.lua in.txt"] = "Did you mean engine analyze?",
+    ["p in.txt"] = "Did you mean p.lua?",
+    ["check ./p"] = "Did you mean ./p.lua?",
+  } do
+    it("gets a hint: " .. line, function()
+      local result = run(line, { folder = folder })
+      assert.equal(2, result.code)
+      assert.matches(hint, result.stderr, 1, true)
+    end)
+  end
+end)
+
+describe("rules from engine compile", function()
+  local parts =
+    { setup = "local scale = target > 50 and 0.5 or 1", moves = "if scale < 0 then return end" }
+  local path, rules = counter(parts), support.folder() .. "/rules"
+  local function solve_with(file, input, mode)
+    local arguments = { "--native", rules .. ".so", "--rules", mode, file }
+    return run(arguments, { stdin = input, env = { CC = "none" }, cache = support.folder() })
+  end
+
+  setup(function()
+    assert.equal(0, run({ "compile", path, "-", "-o", rules .. ".c" }, "3").code)
+    local line = "%s -std=c11 -shared -fPIC -Iengine/include %s.c -o %s.so -lm"
+    assert.equal(0, support.shell(line:format(support.cc, rules, rules)).code)
+  end)
+
+  it("give one notice for cases of other types", function()
+    assert.equal("", solve_with(path, "4", "auto").stderr)
+    local result = solve_with(path, "60 61", "auto")
+    assert.same({ "60", "61" }, result.lines)
+    assert.equal(1, select(2, result.stderr:gsub("other types", "")))
+  end)
+
+  it("are named as the cause where compiled rules cannot be had", function()
+    local edited = support.file("counter.lua", (support.read(path):gsub("50", "51")))
+    for file, cause in pairs { [path] = "other types", [edited] = "the Lua has changed" } do
+      local result = solve_with(file, "60", "compiled")
+      assert.not_equal(0, result.code)
+      assert.matches(cause .. ".*\nNor can they be made anew", result.stderr)
+    end
+  end)
+end)
