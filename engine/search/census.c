@@ -6,6 +6,7 @@
  * of ranks says whether the layer has a state there, so thin layers are not paid for in full. */
 #include "search/search.h"
 #include "search/wave.h"
+#include "state/unrank.h"
 
 enum {
   BATCH = 128,
@@ -33,6 +34,7 @@ typedef struct census {
   wave wave;
   bool must_store;
 
+  unranking unranking;
   _Atomic uint64_t *marks;
   atomic_uchar *pages[2]; /* For even and odd layers. */
   size_t page_count, depth;
@@ -93,8 +95,7 @@ static void take_states(census *self, sweeper *own) {
     for (; in_layer; in_layer &= in_layer - 1)
       ranks[count++] = own->word * RANKS_A_WORD + (size_t)__builtin_ctzll(in_layer) / 2;
   }
-  unrank_states(&job->problem->ranking, ranks, count, own->states + own->count * job->words,
-                job->words);
+  unrank_states(&self->unranking, ranks, count, own->states + own->count * job->words, job->words);
   own->count += count;
   own->taken += count;
 }
@@ -186,6 +187,7 @@ static bool go_ranked(census *self) {
     return false;
   }
   store_free(&self->wave.store);
+  unranking_init(&self->unranking, ranking);
   mark(self, start, 0);
   return true;
 }

@@ -8,15 +8,10 @@ static const uint64_t MAX_RANKS = (uint64_t)1 << 40;
 /* A key serves as its own rank if it has so few bits, or wastes at most half of the numbers. */
 enum { SMALL_KEY_BITS = 18 };
 
-/* Sixteen numbers in order, four bits each. */
-static const uint64_t COUNTING = 0xfedcba9876543210, ONES = 0x1111111111111111;
+static const uint64_t ONES = 0x1111111111111111;
 
 static uint64_t capped_product(uint64_t a, uint64_t b) {
   return b > MAX_RANKS / a ? MAX_RANKS + 1 : a * b;
-}
-
-static uint64_t low_bits(uint32_t count) {
-  return ((uint64_t)1 << count) - 1;
 }
 
 static void plan_rounds(rank_digit *digit) {
@@ -131,55 +126,4 @@ bool rank_states(const ranking *ranking, const pz_word *states, size_t stride, s
   for (; done < count; done++) ranks[done] = rank_state(ranking, states + done * stride, &valid);
   if (!valid) memset(ranks, 0, count * sizeof *ranks);
   return valid;
-}
-
-/* Each digit of the rank picks one of the values that are still unused. */
-static uint64_t permutation_of(const rank_digit *digit, uint64_t rank) {
-  uint8_t places[16] = {0};
-  /* Unrolled, each divisor is a constant. */
-#pragma GCC unroll 16
-  for (uint32_t left = 2; left <= 16; left++) {
-    if (left > digit->count) break;
-    places[digit->count - left] = (uint8_t)(rank % left);
-    rank /= left;
-  }
-  uint64_t unused = COUNTING, elements = 0;
-  for (uint32_t at = 0; at < digit->count; at++) {
-    uint32_t shift = 4U * places[at];
-    elements |= (unused >> shift & 15) << at * digit->width;
-    unused = (unused & low_bits(shift)) | (unused >> 4 & ~low_bits(shift));
-  }
-  return elements;
-}
-
-static uint64_t array_of(const rank_digit *digit, uint64_t rank) {
-  uint64_t elements = 0;
-  for (uint32_t at = 0; at < digit->count; at++, rank /= digit->radix)
-    elements |= rank % digit->radix << at * digit->width;
-  return elements;
-}
-
-static uint64_t bits_of(const rank_digit *digit, uint64_t value) {
-  if (digit->kind == DIGIT_PERMUTATION) value = permutation_of(digit, value);
-  if (digit->kind == DIGIT_ARRAY) value = array_of(digit, value);
-  return value << digit->shift;
-}
-
-void unrank_states(const ranking *ranking, const uint64_t *ranks, size_t count, pz_word *states,
-                   size_t stride) {
-  memset(states, 0, count * stride * sizeof *states);
-  for (size_t i = 0; ranking->is_key && i < count; i++) states[i * stride] = ranks[i];
-  for (size_t d = 0; !ranking->is_key && d < ranking->digit_count; d++) {
-    const rank_digit *digit = &ranking->digits[d];
-    /* Ranks that are close together share their high digits. */
-    uint64_t run_start = UINT64_MAX / 2, bits = 0;
-    for (size_t i = 0; i < count; i++) {
-      if (ranks[i] - run_start >= digit->weight) {
-        uint64_t above = d ? ranks[i] / digit->weight : ranks[i];
-        run_start = above * digit->weight;
-        bits = bits_of(digit, above % digit->size);
-      }
-      states[i * stride + digit->word] |= bits;
-    }
-  }
 }

@@ -6,6 +6,9 @@
 
 enum { MAX_RANK_DIGITS = 16 };
 
+/* Sixteen numbers in order, four bits each. */
+#define COUNTING UINT64_C(0xfedcba9876543210)
+
 typedef enum digit_kind {
   DIGIT_BITS,       /* A run of key bits, as they stand. */
   DIGIT_ARRAY,      /* Elements whose range is no power of two. */
@@ -41,8 +44,8 @@ void ranking_init(ranking *ranking, const layout *layout);
 bool rank_states(const ranking *ranking, const pz_word *states, size_t stride, size_t count,
                  uint64_t *ranks);
 
-/* The reverse; words past the key become 0. Some ranks may stand for no valid state. */
-void unrank_states(const ranking *ranking, const uint64_t *ranks, size_t count, pz_word *states,
-                   size_t stride);
+static inline uint64_t low_bits(uint32_t count) {
+  return ((uint64_t)1 << count) - 1;
+}
 
 #endif

@@ -26,15 +26,16 @@ AVX2 KERNEL four load(const pz_word *words, size_t stride) {
 
 /* Clears in *all_seen the bit of any value that a state lacks. */
 AVX2 KERNEL four rank_permutations(const rank_digit *digit, four elements, four *all_seen) {
-  four place = each(0xfedcba9876543210), rank = each(0), seen = each(0);
+  four place = each(COUNTING), rank = each(0), seen = each(0);
   four mask = each(((uint64_t)1 << digit->width) - 1);
-  for (uint32_t left = digit->count; left;
+  for (uint32_t left = digit->count; left > 1;
        left--, elements = shifted_down(elements, digit->width)) {
     four shift = _mm256_slli_epi64(elements & mask, 2);
     seen |= _mm256_sllv_epi64(each(1), shift);
     rank = _mm256_mul_epu32(rank, each(left)) + (_mm256_srlv_epi64(place, shift) & each(15));
     place = _mm256_sub_epi64(place, _mm256_sllv_epi64(each(0x1111111111111110), shift));
   }
+  seen |= _mm256_sllv_epi64(each(1), _mm256_slli_epi64(elements & mask, 2));
   *all_seen &= seen | _mm256_sllv_epi64(each(UINT64_MAX), each(4ULL * digit->count));
   return rank;
 }

@@ -3,6 +3,7 @@
 
 #include "search/queue.h"
 #include "state/store.h"
+#include "state/unrank.h"
 
 static void fields_of_any_width_keep_their_values(void **state) {
   (void)state;
@@ -40,6 +41,13 @@ static void an_oversized_state_is_refused(void **state) {
   assert_false(layout_pack(&layout, &huge, 1));
 }
 
+static void unrank(const ranking *ranking, const uint64_t *ranks, size_t count, pz_word *states,
+                   size_t stride) {
+  unranking unranking;
+  unranking_init(&unranking, ranking);
+  unrank_states(&unranking, ranks, count, states, stride);
+}
+
 static void ranks_number_every_state_once(void **state) {
   (void)state;
   for (uint32_t length = 1, orders = 1; length <= 9; orders *= ++length) {
@@ -55,7 +63,7 @@ static void ranks_number_every_state_once(void **state) {
     uint64_t again[5];
     for (uint64_t rank = 0; rank < ranking.size; rank += 4) {
       for (size_t i = 0; i < 5; i++) again[i] = (rank + i) % ranking.size;
-      unrank_states(&ranking, again, 5, keys, 1);
+      unrank(&ranking, again, 5, keys, 1);
       assert_null(layout_broken_permutation(&layout, keys));
       assert_true(rank_states(&ranking, keys, 1, 5, again));
       for (size_t i = 0; i < 5; i++) assert_int_equal(again[i], (rank + i) % ranking.size);
@@ -105,7 +113,7 @@ static void states_of_any_layout_rank_and_come_back(void **state) {
         fill_at_random(keys + i * STRIDE, &fields[f], &seed);
     assert_true(rank_states(&ranking, keys, STRIDE, STATES, ranks));
     for (size_t i = 0; i < STATES; i++) assert_true(ranks[i] < ranking.size);
-    unrank_states(&ranking, ranks, STATES, again, STRIDE);
+    unrank(&ranking, ranks, STATES, again, STRIDE);
     assert_memory_equal(keys, again, sizeof keys);
   }
   assert_true(ranked > 5000);
