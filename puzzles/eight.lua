@@ -52,7 +52,7 @@ end
 return {
   name = "eight",
   about = "The 3x3 sliding puzzle: prints a shortest sequence of the blank's moves",
-  case = read.case(read.permutation(9, 0, "xX_"), { counted = true }),
+  case = read.case(read.permutation(9, 0, "xX_", "a tile"), { counted = true }),
   shared = true,
   setup = setup,
   legend = { x = "floor" },

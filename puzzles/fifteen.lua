@@ -86,7 +86,7 @@ return {
     goal = { about = "Where the blank ends", default = GOALS[1], choices = GOALS },
   },
   case = function(options)
-    local tiles = read.permutation(options.rows * options.columns, 0, "xX_.")
+    local tiles = read.permutation(options.rows * options.columns, 0, "xX_.", "a tile")
     return read.case(tiles, { counted = true })
   end,
   shared = true,

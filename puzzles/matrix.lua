@@ -37,7 +37,7 @@ return {
   case = read.grid { symbols = "01", limit = 20000 },
   setup = setup,
   answer = function(result) return result.solved and result.cost + 1 or -1 end,
-  legend = grid.legend { floor = "0", wall = "1", player = "@" },
+  legend = { ["0"] = "floor", ["1"] = "wall", ["@"] = "player" },
   examples = {
     { input = "[[0,1],[1,0]]", answer = "2" },
     { input = "[[0,0,0],[1,1,0],[1,1,0]]", answer = "4" },

@@ -100,7 +100,7 @@ return {
   },
   case = read.drawing { symbols = SYMBOLS, frame = "#", run_lengths = true, comment = COMMENT },
   setup = setup,
-  legend = grid.legend { target = ".*+", box = "$*", player = "@+", floor = " " },
+  legend = { [".*+"] = "target", ["$*"] = "box", ["@+"] = "player", [" "] = "floor" },
   propose = function(random)
     local rows = grid.scatter(random, 5, 6, " ", "@***" .. ("#"):rep(7))
     return "########\n#" .. table.concat(rows, "#\n#") .. "#\n########"

@@ -97,7 +97,7 @@ return {
   answer = function(result)
     return result.solved and ("%.6f"):format(result.cost / STRAIGHT) or "unsolvable"
   end,
-  legend = grid.legend { wall = "@OT", floor = "GSW", [BLUE] = "W", player = "*", target = "^" },
+  legend = { ["@OT"] = "wall", GSW = "floor", W = BLUE, ["*"] = "player", ["^"] = "target" },
   examples = {
     { input = "0 room.map 4 2 0 0 1 1 1.41421356", options = ROOM, answer = "1.414214" },
     { input = "0 room.map 4 2 0 0 3 0 0", options = ROOM, unsolvable = true },

@@ -36,8 +36,7 @@ static void add_legend(lua_State *lua, void *argument) {
   for (lua_Integer i = 1; i <= count; i++, lua_settop(lua, KEYS)) {
     lua_rawgeti(lua, KEYS, i);
     lua_pushvalue(lua, SYMBOL);
-    if (lua_rawget(lua, LEGEND) != LUA_TSTRING || !lua_isstring(lua, SYMBOL))
-      complain(lua, false, "legend", NULL, "`legend` must map symbols to roles, such as \"wall\"");
+    lua_rawget(lua, LEGEND);
     for (int index = SYMBOL; index <= ROLES; index++) {
       add_text_at(lua, index, out);
       text_add(out, "", 1);

@@ -113,6 +113,16 @@ static int64_t estimate(lua_State *lua) {
   return real >= 0x1p63 ? PZ_DEAD_END : real < 0 ? 0 : (int64_t)real;
 }
 
+/* Zero is true in Lua, which nobody who returns it means. */
+static bool verdict(lua_State *lua, hook hook) {
+  if (!lua_toboolean(lua, -1)) return false;
+  if (lua_type(lua, -1) == LUA_TNUMBER && lua_tonumber(lua, -1) == 0)
+    complain(lua, true, HOOK_NAMES[hook], NULL,
+             lua_pushfstring(lua, "`%s` returned 0, which is true in Lua; return true or false",
+                             HOOK_NAMES[hook]));
+  return true;
+}
+
 static void run_batch(lua_State *lua, void *argument) {
   expansion *call = argument;
   int anchor = open_hooks(lua, call->setup);
@@ -130,7 +140,7 @@ static void run_batch(lua_State *lua, void *argument) {
       call->source_number++;
     } else if (call->answers) {
       lua_call(lua, 1, 1);
-      call->answers[i] = call->hook == HOOK_HEURISTIC ? estimate(lua) : lua_toboolean(lua, -1);
+      call->answers[i] = call->hook == HOOK_HEURISTIC ? estimate(lua) : verdict(lua, call->hook);
       lua_settop(lua, anchor);
     } else {
       lua_call(lua, 1, 0);

@@ -1,8 +1,12 @@
-/* The inner loops of the built-in readers. Each scans well-formed text and stops at anything else;
+/* What the built-in modules need of C: ways to catch and word errors, and the inner loops of the
+ * readers. Each of those scans well-formed text and stops at anything else;
  * the Lua that calls it words the error. Positions count from 1, as in Lua. */
 #include "bridge/library_helpers.h"
 
-#include <lauxlib.h>
+#include "bridge/messages.h"
+#include "bridge/places.h"
+#include "bridge/sandbox.h"
+
 #include <stdbool.h>
 #include <stdint.h>
 #include <string.h>
@@ -128,6 +132,27 @@ static int listed_symbols(lua_State *lua) {
   return collect(lua, copy_listed);
 }
 
+/* odd_cell(text, position, classes), for a row whose cells are set apart, returns the position of
+ * the first two that touch, or of a comma or semicolon that stands for none. Nothing if all is
+ * well. */
+static int odd_cell(lua_State *lua) {
+  scanner scan = check_scanner(lua);
+  const unsigned char *classes = check_classes(lua, 3), *odd = NULL;
+  if (classes[*scan.at] == SKIP) odd = scan.at;
+  while (!odd && classes[*scan.at] == KEEP) {
+    if (classes[scan.at[1]] == KEEP) odd = scan.at;
+    const unsigned char *mark = NULL, *doubled = NULL;
+    while (classes[*++scan.at] == SKIP) {
+      if (is_space(*scan.at)) continue;
+      doubled = doubled ? doubled : mark;
+      mark = scan.at;
+    }
+    if (doubled && classes[*scan.at] == KEEP) odd = doubled;
+  }
+  if (odd) push_position(lua, (scanner){scan.text, odd});
+  return odd != NULL;
+}
+
 static bool is_punctuation(unsigned char byte) {
   return byte == ',' || byte == ';' || byte == '[' || byte == ']';
 }
@@ -151,7 +176,7 @@ static int permutation(lua_State *lua) {
   scanner scan = check_scanner(lua);
   lua_Integer count = luaL_checkinteger(lua, 3), lowest = luaL_checkinteger(lua, 4);
   const char *blanks = luaL_checkstring(lua, 5);
-  luaL_argcheck(lua, count >= 1 && count <= MAX_TILES, 3, "from 1 to 1024 tiles");
+  luaL_argcheck(lua, count >= 1 && count <= MAX_TILES, 3, "the count must be from 1 to 1024");
   luaL_argcheck(lua, lowest >= 0 && lowest <= INT32_MAX, 4, "out of range");
   uint64_t seen[MAX_TILES / 64] = {0};
   lua_createtable(lua, (int)count, 0);
@@ -177,11 +202,72 @@ static int permutation(lua_State *lua) {
   return 2;
 }
 
+/* ---- Errors ---- */
+
+static int place_if_text(lua_State *lua) {
+  if (lua_isstring(lua, 1) && !runtime_of(lua)->stop) place_in_script(lua, lua_tostring(lua, 1));
+  return 1;
+}
+
+/* try(action, ...) is `pcall`, but a message gets its place while the stack still shows it. */
+static int try(lua_State *lua) {
+  lua_pushcfunction(lua, place_if_text);
+  lua_insert(lua, 1);
+  bool finished = lua_pcall(lua, lua_gettop(lua) - 2, LUA_MULTRET, 1) == LUA_OK;
+  if (!finished) runtime_rethrow_limit(lua);
+  luaL_checkstack(lua, 1, NULL);
+  lua_pushboolean(lua, finished);
+  lua_replace(lua, 1);
+  return lua_gettop(lua);
+}
+
+/* unknown(what, key, known) words a key that the table `known` lacks. Its own keys are strings. */
+static int unknown(lua_State *lua) {
+  size_t count = (size_t)push_ordered_keys(lua, 3);
+  const char **names = lua_newuserdatauv(lua, count * sizeof *names, 0);
+  for (size_t i = 0; i < count; i++) {
+    lua_rawgeti(lua, -2, (lua_Integer)i + 1);
+    names[i] = lua_tostring(lua, -1);
+    lua_pop(lua, 1);
+  }
+  push_unknown(lua, lua_tostring(lua, 1), 2, names, count, sizeof *names);
+  return 1;
+}
+
+/* check_options(given, types) raises unless `given` is a table whose keys are among those of
+ * `types`, each with a value of the type named there, or false. "any" names all types. */
+static int check_options(lua_State *lua) {
+  enum { GIVEN = 1, TYPES, KEY, VALUE };
+  if (!lua_istable(lua, GIVEN))
+    raise_error(lua, "expected a table of options, found %s", push_description(lua, GIVEN));
+  for (lua_pushnil(lua); lua_next(lua, GIVEN); lua_settop(lua, KEY)) {
+    lua_pushvalue(lua, KEY);
+    if (lua_rawget(lua, TYPES) == LUA_TNIL) {
+      lua_pushcfunction(lua, unknown);
+      lua_pushliteral(lua, "key");
+      lua_pushvalue(lua, KEY);
+      lua_pushvalue(lua, TYPES);
+      lua_call(lua, 3, 1);
+      lua_error(lua);
+    }
+    const char *type = lua_tostring(lua, -1);
+    if (strcmp(type, luaL_typename(lua, VALUE)) != 0 && strcmp(type, "any") != 0 &&
+        lua_toboolean(lua, VALUE))
+      raise_error(lua, "`%s` must be a %s, not %s", lua_tostring(lua, KEY), type,
+                  push_description(lua, VALUE));
+  }
+  return 0;
+}
+
 int open_library_helpers(lua_State *lua) {
   static const luaL_Reg FUNCTIONS[] = {{"skip_spaces", skip_spaces},
                                        {"loose_symbols", loose_symbols},
                                        {"listed_symbols", listed_symbols},
+                                       {"odd_cell", odd_cell},
                                        {"permutation", permutation},
+                                       {"try", try},
+                                       {"unknown", unknown},
+                                       {"check_options", check_options},
                                        {NULL, NULL}};
   luaL_newlib(lua, FUNCTIONS);
   return 1;

@@ -1,11 +1,12 @@
 #include "bridge/messages.h"
 
+#include "bridge/places.h"
 #include "bridge/script.h"
 #include "bridge/tokens.h"
 
 #include <string.h>
 
-enum { FRAMES_SEARCHED = 64, LONGEST_QUOTE = 40, LONGEST_NAME = 63 };
+enum { LONGEST_QUOTE = 40, LONGEST_NAME = 63, MOST_LISTED = 24 };
 
 const char *limit_message(pz_status stop) {
   if (stop == PZ_ERROR_TIME) return "the script ran past the time limit";
@@ -45,26 +46,6 @@ static bool explain_bad_input(lua_State *lua) {
   lua_pushfstring(lua, "%s:%I:%I: %s", origin->name, (lua_Integer)line, (lua_Integer)column,
                   message);
   return true;
-}
-
-/* A message from the built-in library gets the line of the script that called it. Lua shortens
- * long paths, which are put back whole. */
-static void place_in_script(lua_State *lua, const char *message) {
-  lua_Debug frame, innermost = {.source = NULL};
-  for (int level = 1; level < FRAMES_SEARCHED && lua_getstack(lua, level, &frame); level++) {
-    lua_getinfo(lua, "Sl", &frame);
-    if (frame.source[0] != '@') continue;
-    size_t length = strlen(frame.short_src);
-    if (strncmp(message, frame.short_src, length) == 0 && message[length] == ':') {
-      lua_pushfstring(lua, "%s%s", frame.source + 1, message + length);
-      return;
-    }
-    if (!innermost.source) innermost = frame;
-  }
-  if (innermost.source)
-    lua_pushfstring(lua, "%s:%d: %s", innermost.source + 1, innermost.currentline, message);
-  else
-    lua_pushstring(lua, message);
 }
 
 int explain_error(lua_State *lua) {
@@ -128,6 +109,15 @@ static size_t edit_distance(const char *a, const char *b) {
   return row[length];
 }
 
+/* A slip of the keys, or a name cut short. */
+static bool is_near(const char *key, const char *name, size_t distance) {
+  return distance <= 1 || distance <= (strlen(key) + 1) / 3 || strncmp(key, name, 3) == 0;
+}
+
+static const char *name_at(const char *const *names, size_t stride, size_t i) {
+  return *(const char *const *)((const char *)names + i * stride);
+}
+
 const char *push_unknown(lua_State *lua, const char *what, int index, const char *const *names,
                          size_t count, size_t stride) {
   if (lua_type(lua, index) != LUA_TSTRING) {
@@ -138,14 +128,29 @@ const char *push_unknown(lua_State *lua, const char *what, int index, const char
   const char *key = lua_tostring(lua, index), *nearest = NULL;
   size_t least = SIZE_MAX;
   for (size_t i = 0; i < count; i++) {
-    const char *name = *(const char *const *)((const char *)names + i * stride);
+    const char *name = name_at(names, stride, i);
     size_t distance = edit_distance(key, name);
-    if (distance >= least) continue;
+    if (distance >= least || !is_near(key, name, distance)) continue;
     least = distance;
     nearest = name;
   }
-  if (!nearest) return lua_pushfstring(lua, "unknown %s `%s`; there are none", what, key);
-  return lua_pushfstring(lua, "unknown %s `%s`; did you mean `%s`?", what, key, nearest);
+  if (nearest)
+    return lua_pushfstring(lua, "unknown %s `%s`; did you mean `%s`?", what, key, nearest);
+  lua_pushfstring(lua, "unknown %s `%s`; %s", what, key, count ? "expected" : "there are none");
+  for (size_t i = 0; i < count && i <= MOST_LISTED; i++) {
+    const char *joint = !i ? "" : i + 1 < count ? "," : " or";
+    lua_pushfstring(lua, i < MOST_LISTED ? "%s `%s`" : "%s ...", joint, name_at(names, stride, i));
+    lua_concat(lua, 2);
+  }
+  return lua_tostring(lua, -1);
+}
+
+static bool is_key_of_puzzle(lua_State *lua, const char *key) {
+  lua_rawgeti(lua, LUA_REGISTRYINDEX, script_of(lua)->definition);
+  lua_getfield(lua, -1, "known_keys");
+  bool known = lua_getfield(lua, -1, key) != LUA_TNIL;
+  lua_pop(lua, 3);
+  return known;
 }
 
 void check_keys(lua_State *lua, int index, const char *parent, const char *const *names,
@@ -155,6 +160,9 @@ void check_keys(lua_State *lua, int index, const char *parent, const char *const
     size_t at = 0;
     while (key && at < count && (key[0] != names[at][0] || strcmp(key, names[at]) != 0)) at++;
     if (key && at < count) continue;
+    if (key && !parent && is_key_of_puzzle(lua, key))
+      complain(lua, true, key, NULL,
+               lua_pushfstring(lua, "`%s` belongs in the table that the file returns", key));
     const char *message = push_unknown(lua, "key", -2, names, count, sizeof *names);
     complain(lua, true, parent ? parent : key, parent ? key : NULL, message);
   }

@@ -18,7 +18,7 @@ void origin_locate(const origin *origin, int64_t position, int64_t *line, int64_
 const char *push_description(lua_State *lua, int index);
 
 /* "unknown WHAT `KEY`", for the key at `index`, with the nearest of the `count` names that lie
- * `stride` bytes apart. */
+ * `stride` bytes apart, or with all of them if none is near. */
 const char *push_unknown(lua_State *lua, const char *what, int index, const char *const *names,
                          size_t count, size_t stride);
 

@@ -23,6 +23,9 @@ static inline int call_original(lua_State *lua) {
 /* Pushes a shallow copy of the table at an absolute index. */
 void push_copy(lua_State *lua, int table);
 
+/* In globals.c. From now on, assigning a global is an error. */
+void sandbox_freeze_globals(lua_State *lua);
+
 /* In sandbox_tables.c. */
 void sandbox_guard_tables(lua_State *lua);
 /* Pushes a list of a table's keys in the order of the sandbox's `pairs`, and returns its length. */

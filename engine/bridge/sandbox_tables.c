@@ -1,6 +1,8 @@
 /* Table functions whose order never varies between runs, and that cannot outlast the limits. */
 #include "bridge/sandbox.h"
 
+#include "bridge/views.h"
+
 #include <string.h>
 
 /* Work on fewer elements than this needs no look at the clock. */
@@ -24,12 +26,25 @@ static lua_Integer shifted_length(lua_State *lua) {
   return (lua_Integer)lua_rawlen(lua, 1);
 }
 
+static void refuse_resizing(lua_State *lua) {
+  const pz_field *field = field_of_list(lua, 1);
+  if (field && field->kind == PZ_FIELD_SET)
+    raise_error(lua, "`%s` is a set: assign true or false to `%s[member]`", field->name,
+                field->name);
+  if (field)
+    raise_error(
+        lua, "`%s` has a fixed length: edit a copy, `{ table.unpack(here.%s) }`, and assign that",
+        field->name, field->name);
+}
+
 static int guarded_insert(lua_State *lua) {
+  if (!lua_istable(lua, 1)) refuse_resizing(lua);
   if (lua_gettop(lua) > 2) check_extent(lua, luaL_checkinteger(lua, 2), shifted_length(lua));
   return call_original(lua);
 }
 
 static int guarded_remove(lua_State *lua) {
+  if (!lua_istable(lua, 1)) refuse_resizing(lua);
   if (!lua_isnoneornil(lua, 2)) check_extent(lua, luaL_checkinteger(lua, 2), shifted_length(lua));
   return call_original(lua);
 }
@@ -195,8 +210,17 @@ static int ordered_pairs(lua_State *lua) {
   return 3;
 }
 
+/* A set is false, not nil, past its end, so the walk would never stop. */
+static int guarded_ipairs(lua_State *lua) {
+  const pz_field *field = lua_istable(lua, 1) ? NULL : field_of_list(lua, 1);
+  if (field && field->kind == PZ_FIELD_SET)
+    raise_error(lua, "`%s` is a set: use `pairs`, which gives its members", field->name);
+  return call_original(lua);
+}
+
 void sandbox_guard_tables(lua_State *lua) {
-  static const luaL_Reg BASE[] = {{"pairs", ordered_pairs}, {NULL, NULL}};
+  static const luaL_Reg BASE[] = {
+      {"pairs", ordered_pairs}, {"ipairs", guarded_ipairs}, {NULL, NULL}};
   static const luaL_Reg TABLE[] = {{"insert", guarded_insert}, {"remove", guarded_remove},
                                    {"move", guarded_move},     {"concat", guarded_concat},
                                    {"sort", stable_sort},      {NULL, NULL}};

@@ -3,6 +3,7 @@
 #include "bridge/input.h"
 #include "bridge/messages.h"
 #include "bridge/sandbox.h"
+#include "bridge/setup.h"
 #include "bridge/tokens.h"
 
 #include <errno.h>
@@ -15,16 +16,9 @@ static int complain_for_lua(lua_State *lua) {
   complain(lua, false, lua_tostring(lua, 2), lua_tostring(lua, 3), luaL_checkstring(lua, 1));
 }
 
-/* unknown(what, key, names) */
-static int unknown_for_lua(lua_State *lua) {
-  size_t count = lua_rawlen(lua, 3);
-  const char **names = lua_newuserdatauv(lua, count * sizeof *names, 0);
-  for (size_t i = 0; i < count; i++) {
-    lua_rawgeti(lua, 3, (lua_Integer)i + 1);
-    names[i] = lua_tostring(lua, -1);
-    lua_pop(lua, 1);
-  }
-  push_unknown(lua, lua_tostring(lua, 1), 2, names, count, sizeof *names);
+/* is_rule(key) */
+static int is_rule_for_lua(lua_State *lua) {
+  lua_pushboolean(lua, lua_isstring(lua, 1) && is_key_of_rules(lua_tostring(lua, 1)));
   return 1;
 }
 
@@ -101,7 +95,7 @@ static void define(lua_State *lua, script *script) {
   push_module(lua, "engine.definition");
   lua_pushvalue(lua, -2);
   lua_pushcfunction(lua, complain_for_lua);
-  lua_pushcfunction(lua, unknown_for_lua);
+  lua_pushcfunction(lua, is_rule_for_lua);
   lua_call(lua, 3, 1);
   script->name = text_field(lua, "name", NULL);
   script->about = text_field(lua, "about", NULL);
@@ -146,6 +140,7 @@ static void load(lua_State *lua, void *argument) {
   script->path = script->sources[0].chunk + 1;
   lua_call(lua, 0, 1);
   script->loaded = true;
+  sandbox_freeze_globals(lua);
   define(lua, script);
   fingerprint_sources(script->sources, script->source_count, script->fingerprint);
 }

@@ -78,6 +78,12 @@ int setup_push(lua_State *lua, const setup *setup, int slot) {
 
 /* ---- Reading the rules ---- */
 
+bool is_key_of_rules(const char *name) {
+  for (int key = 0; key < KEY_END; key++)
+    if (strcmp(name, KEYS[key]) == 0) return true;
+  return false;
+}
+
 static unsigned types_of(int key, const char **wording) {
   switch (key) {
   case HOOK_GOAL:
@@ -165,6 +171,10 @@ static void read_goal(lua_State *lua, setup *setup, int index) {
   pz_word *mask = goal + layout->words;
   const char *mistake = read_state(lua, index, layout, goal, mask);
   if (mistake) complain(lua, true, "goal", NULL, lua_pushfstring(lua, "in `goal`: %s", mistake));
+  lua_pushnil(lua);
+  if (!lua_next(lua, index))
+    complain(lua, true, "goal", NULL, "`goal` is empty, so any position would do; is a value nil?");
+  lua_pop(lua, 2);
   problem->goal = goal;
   problem->goal_mask = mask;
   problem->goal_is_state = true;

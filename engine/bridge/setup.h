@@ -94,4 +94,7 @@ void name_successors(lua_State *lua, setup *setup, const pz_word *here, const pz
 /* Returns the value's type. */
 int setup_push(lua_State *lua, const setup *setup, int slot);
 
+/* Whether the table that `setup` returns may have this key. */
+bool is_key_of_rules(const char *name);
+
 #endif

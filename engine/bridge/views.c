@@ -9,6 +9,8 @@
 #define POSITION "position"
 #define LIST "field of a position"
 
+#define READ_ONLY "cannot change the current position; edit the copy that `move` returns"
+
 /* An array or a set within a position. Its user value keeps the position alive. */
 typedef struct list {
   const view *owner;
@@ -22,8 +24,7 @@ static _Noreturn void raise_stale(lua_State *lua) {
 
 static void check_writable(lua_State *lua, const view *view) {
   if (!view->words) raise_stale(lua);
-  if (!view->writable)
-    raise_error(lua, "cannot change the current position; edit the copy that `move` returns");
+  if (!view->writable) raise_error(lua, "%s", READ_ONLY);
 }
 
 static inline void push_element(lua_State *lua, const pz_word *words, const pz_field *field,
@@ -74,8 +75,11 @@ static int list_index(lua_State *lua) {
 
 static int list_assign(lua_State *lua) {
   const list *list = lua_touserdata(lua, 1);
-  check_writable(lua, list->owner);
   const pz_field *field = list->field;
+  if (list->owner->words && !list->owner->writable)
+    raise_error(lua, "%s (`%s` is no table, so assigning it to a variable does not copy it)",
+                READ_ONLY, field->name);
+  check_writable(lua, list->owner);
   uint64_t place = place_of(lua, field);
   if (place >= field->count) raise_error(lua, "%s", push_bad_index(lua, 2, field));
   put_element(lua, list->owner->words, field, place);
@@ -128,6 +132,33 @@ static int list_pairs(lua_State *lua) {
   return 2;
 }
 
+/* Adds a field as `start` would give it. */
+static void add_field(luaL_Buffer *text, const pz_word *words, const pz_field *field) {
+  bool is_list = !field_is_scalar(field), is_set = field->kind == PZ_FIELD_SET, any = false;
+  if (is_list) luaL_addchar(text, '{');
+  for (size_t i = 0; i < field->count; i++) {
+    int64_t value = pz_get(words, field, i);
+    if (is_set && !value) continue;
+    if (is_list) luaL_addstring(text, any ? ", " : " ");
+    any = true;
+    if (!is_set && field->element == PZ_FIELD_BOOLEAN)
+      lua_pushstring(text->L, value ? "true" : "false");
+    else
+      lua_pushinteger(text->L, is_set ? field->first + (int64_t)i : value);
+    luaL_addvalue(text);
+  }
+  if (is_list) luaL_addstring(text, any ? " }" : "}");
+}
+
+static int list_text(lua_State *lua) {
+  const list *list = valid_list(lua);
+  luaL_Buffer text;
+  luaL_buffinit(lua, &text);
+  add_field(&text, list->owner->words, list->field);
+  luaL_pushresult(&text);
+  return 1;
+}
+
 void set_hidden_metatable(lua_State *lua, const char *name, const luaL_Reg *methods) {
   if (luaL_getmetatable(lua, name) == LUA_TNIL) {
     lua_pop(lua, 1);
@@ -146,11 +177,9 @@ void set_hidden_metatable(lua_State *lua, const char *name, const luaL_Reg *meth
 
 /* For the position in argument 1, which keeps each list as a user value. */
 static void push_list(lua_State *lua, const view *view, const pz_field *field) {
-  static const luaL_Reg METHODS[] = {{"__index", list_index},
-                                     {"__newindex", list_assign},
-                                     {"__len", list_length},
-                                     {"__pairs", list_pairs},
-                                     {NULL, NULL}};
+  static const luaL_Reg METHODS[] = {{"__index", list_index},   {"__newindex", list_assign},
+                                     {"__len", list_length},    {"__pairs", list_pairs},
+                                     {"__tostring", list_text}, {NULL, NULL}};
   int number = (int)(field - view->fields) + 1;
   if (lua_getiuservalue(lua, 1, number) != LUA_TNIL) return;
   *(list *)lua_newuserdatauv(lua, sizeof(list), 2) = (list){view, field};
@@ -214,9 +243,47 @@ static int position_assign(lua_State *lua) {
   return 0;
 }
 
+/* The position is its upvalue, since a script can call this with any arguments. */
+static int position_next(lua_State *lua) {
+  lua_settop(lua, 2);
+  lua_copy(lua, lua_upvalueindex(1), 1);
+  const view *view = lua_touserdata(lua, 1);
+  if (!view->words) raise_stale(lua);
+  const pz_field *field = lua_isnil(lua, 2) ? view->fields : field_named(lua, view) + 1;
+  if (field == view->fields_end) return 0;
+  lua_pushstring(lua, field->name);
+  lua_pushvalue(lua, -1);
+  lua_gettable(lua, 1);
+  return 2;
+}
+
+static int position_pairs(lua_State *lua) {
+  lua_settop(lua, 1);
+  lua_pushcclosure(lua, position_next, 1);
+  return 1;
+}
+
+static int position_text(lua_State *lua) {
+  const view *view = lua_touserdata(lua, 1);
+  if (!view->words) raise_stale(lua);
+  luaL_Buffer text;
+  luaL_buffinit(lua, &text);
+  for (const pz_field *field = view->fields; field < view->fields_end; field++) {
+    lua_pushfstring(lua, "%s %s = ", field == view->fields ? "{" : ",", field->name);
+    luaL_addvalue(&text);
+    add_field(&text, view->words, field);
+  }
+  luaL_addstring(&text, " }");
+  luaL_pushresult(&text);
+  return 1;
+}
+
 view *view_push_new(lua_State *lua, const layout *layout) {
-  static const luaL_Reg METHODS[] = {
-      {"__index", position_index}, {"__newindex", position_assign}, {NULL, NULL}};
+  static const luaL_Reg METHODS[] = {{"__index", position_index},
+                                     {"__newindex", position_assign},
+                                     {"__pairs", position_pairs},
+                                     {"__tostring", position_text},
+                                     {NULL, NULL}};
   view *made = lua_newuserdatauv(lua, sizeof *made, (int)layout->field_count);
   *made = (view){.fields = layout->fields, .fields_end = layout->fields + layout->field_count};
   set_hidden_metatable(lua, POSITION, METHODS);
@@ -225,6 +292,13 @@ view *view_push_new(lua_State *lua, const layout *layout) {
 
 bool is_list_view(lua_State *lua, int index) {
   return luaL_testudata(lua, index, LIST) != NULL;
+}
+
+const pz_field *field_of_list(lua_State *lua, int index) {
+  if (lua_type(lua, index) != LUA_TUSERDATA) return NULL;
+  const list *list = luaL_testudata(lua, index, LIST);
+  if (list && !list->owner->words) raise_stale(lua);
+  return list ? list->field : NULL;
 }
 
 void view_lend(lua_State *lua, const layout *layout, const pz_word *state) {

@@ -82,6 +82,6 @@ static const void *bind(pz_binding *binding, pz_hooks *hooks) {
 PZ_EXPORT_RULES const pz_rules PZ_RULES_NAME = {
     .version = PZ_RULES_VERSION,
     .puzzle = "eight",
-    .fingerprint = "b4dba1be09cae966",
+    .fingerprint = "4ccff2fed7e1939a",
     .bind = bind,
 };

@@ -53,6 +53,6 @@ static const void *bind(pz_binding *binding, pz_hooks *hooks) {
 PZ_EXPORT_RULES const pz_rules PZ_RULES_NAME = {
     .version = PZ_RULES_VERSION,
     .puzzle = "escape",
-    .fingerprint = "2cb81b71b261c1a9",
+    .fingerprint = "ca0dc3614567cf9e",
     .bind = bind,
 };

@@ -55,6 +55,6 @@ static const void *bind(pz_binding *binding, pz_hooks *hooks) {
 PZ_EXPORT_RULES const pz_rules PZ_RULES_NAME = {
     .version = PZ_RULES_VERSION,
     .puzzle = "matrix",
-    .fingerprint = "9e9e4c17c07a2745",
+    .fingerprint = "e18182ed802984a8",
     .bind = bind,
 };

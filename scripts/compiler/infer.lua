@@ -33,6 +33,10 @@ local function call_hook(walk, hook, callee)
   if hook == "heuristic" then
     walk:check("estimate(%s, answer)", walk:box(walk:narrow(result, "integer float")))
   elseif hook ~= "moves" and not edits then
+    if types.has(result.type, "integer float") then -- Lua refuses a 0.
+      result = walk:hold(result)
+      walk:check("%s", walk:negate(walk:equal(result, walk:constant(0))).code)
+    end
     walk:line("*answer = %s;", walk:truth(result).code)
   end
   walk:leave "return true;"

@@ -14,7 +14,8 @@ Walk.BUILTINS = BUILTINS
 
 local INTRINSICS = { count = "count_bits", lowest = "lowest_bit", highest = "highest_bit" }
 -- The prelude has a version of these that takes a list.
-local FOLDS = { ["math.min"] = "min", ["math.max"] = "max", ["string.char"] = "char" }
+local FOLDS =
+  { ["math.min"] = "min", ["math.max"] = "max", ["string.char"] = "char", ["table.pack"] = "pack" }
 local ADVICE = {
   ["math.random"] = "a hook must depend on its position alone",
   print = "remove it once you have seen enough",
@@ -102,7 +103,9 @@ function Walk:call_by_form(name, node)
   local arguments, folds = node.arguments, FOLDS[name]
   local list = folds and #arguments == 1 and self:unpacked(arguments[1])
   if list then return self:call_prelude(folds, node, list) end
-  if not (folds and folds ~= "char" and #arguments == 2 and self:is_unpack(arguments[2])) then
+  if
+    not ((folds == "min" or folds == "max") and #arguments == 2 and self:is_unpack(arguments[2]))
+  then
     return nil
   end
   node.gathered = node.gathered or { { value = arguments[1] }, { value = arguments[2] } }
@@ -136,7 +139,7 @@ function BUILTINS.ipairs(walk, _, subject)
 end
 
 function BUILTINS.pairs(walk, _, subject)
-  return { walk:builtin "pairs_step", walk:narrow(subject, "table list"), Walk.NIL }
+  return { walk:builtin "pairs_step", walk:narrow(subject, "table list position"), Walk.NIL }
 end
 
 -- Which key comes first is not known, but whether there is one is.
@@ -387,6 +390,17 @@ BUILTINS["table.remove"] = function(walk, call, list, place)
   return walk:call_prelude("remove", call.node, { list, walk:optional(place, walk:length(list)) })
 end
 
+BUILTINS["table.pack"] = function(walk, call)
+  local holder = walk:new_table(call.node)
+  walk:open_table(holder, call.count)
+  walk:clear_fields(holder, { n = true })
+  walk:initialise(holder, walk:constant "n", walk:constant(call.count))
+  for place, argument in ipairs(call.arguments) do
+    walk:initialise(holder, walk:constant(place), argument)
+  end
+  return holder
+end
+
 BUILTINS["table.sort"] = function(walk, call, list, precedes)
   local arguments =
     { walk:narrow(list, "table list"), walk:narrow(precedes, "nil closure local builtin") }
@@ -426,7 +440,7 @@ function Walk:spread(call, first, last, read)
     return {
       self:refuse(
         "it unpacks a number of values that varies",
-        "assign them to locals, or put them in a table"
+        "assign them to locals, or pass the list itself"
       ),
     }
   end

@@ -76,6 +76,9 @@ function BUILTINS.tostring(walk, call, value)
   if types.has(value.type, "table alien") then
     return walk:refuse("it turns a table into text", "use one of its fields")
   end
+  if types.has(value.type, "position list") then
+    return walk:refuse("it turns a position into text", "use its fields, or `table.concat`")
+  end
   if call.use == "label" then return walk:value(types.LABEL, "") end
   return walk:dispatch(value, "nil true false integer float string label", function(known, atom)
     if types.is(known.type, "nil true false") then return { walk:constant(atom.kind) } end

@@ -232,8 +232,31 @@ function Walk:table_loop(node, holder)
   end)
 end
 
+---@param node compiler.Node
+---@param position compiler.Value
+function Walk:position_loop(node, position)
+  local names, at = self:all_fields(), self:value(types.INTEGER, self:fresh "at")
+  local function from(place)
+    local function this() return self:constant(names[place]) end
+    if place == #names then return this() end
+    return self:choose(
+      self:equal(at, self:constant(place)),
+      this,
+      function() return from(place + 1) end
+    )
+  end
+  local header = ("for (integer AT = 1; AT <= %d; AT++)"):gsub("AT", at.code)
+  self:loop(node, header:format(#names), true, function()
+    self:spend()
+    local name = self:hold(from(1))
+    self:iteration(node, { name, self:hold(self:read_position(position, name)) })
+  end)
+  self:words(position)
+end
+
 function LOOPS.pairs_step(walk, node, subject)
-  walk:dispatch(subject, "table list", function(holder, atom)
+  walk:dispatch(subject, "table list position", function(holder, atom)
+    if atom.kind == "position" then return walk:position_loop(node, holder) end
     if atom.kind == "table" then return walk:table_loop(node, holder) end
     if atom.class == "SET" then return walk:set_loop(node, holder) end
     return walk:array_loop(node, holder)

@@ -203,6 +203,9 @@ end
 ---@return compiler.Value
 function Walk:equal(a, b)
   if not self:prepare_identity(a, b) then return Walk.NEVER end
+  if type(a.constant) == "string" and type(b.constant) == "string" then -- As from `type`.
+    return self:constant(a.constant == b.constant)
+  end
   local numbers = types.has(a.type, "integer float") and types.has(b.type, "integer float")
   if not numbers and #types.join(a.type, b.type) == #a.type + #b.type then
     return self:constant(false)

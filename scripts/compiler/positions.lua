@@ -60,6 +60,21 @@ function Walk:find_field(name)
   return self.reachable and class or nil
 end
 
+---The compiled hooks then serve only states that have no other field.
+---@return string[] # The names of the fields, in order.
+function Walk:all_fields()
+  local names, seen = {}, {}
+  for _, sample in ipairs(self.program.samples) do
+    for name in pairs(sample.fields) do
+      if not seen[name] then table.insert(names, name) end
+      seen[name] = true
+    end
+  end
+  table.sort(names)
+  self.program.all_fields = true
+  return names
+end
+
 ---@param key compiler.Value
 ---@param treat fun(name: string, class: string): compiler.Value?
 ---@return compiler.Value
@@ -69,15 +84,8 @@ function Walk:with_field(key, treat)
     return class and treat(name, class) or Walk.NIL
   end
   if type(key.constant) == "string" then return attempt(key.constant) end
-  key, self.program.all_fields = self:hold(self:narrow(key, "string")), true
-  local names, seen = {}, {}
-  for _, sample in ipairs(self.program.samples) do
-    for name in pairs(sample.fields) do
-      if not seen[name] then table.insert(names, name) end
-      seen[name] = true
-    end
-  end
-  table.sort(names)
+  key = self:hold(self:narrow(key, "string"))
+  local names = self:all_fields()
   local function from(place)
     if not names[place] then return self:fail() end
     return self:choose(

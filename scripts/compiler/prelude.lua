@@ -116,6 +116,18 @@ function prelude.copy(list)
   return copy
 end
 
+---`table.pack(table.unpack(list))`.
+---@param list any[]
+---@return table
+function prelude.pack(list)
+  local packed = { n = #list }
+  assert(#list < 100000)
+  for at = 1, #list do
+    packed[at] = list[at]
+  end
+  return packed
+end
+
 ---`math.min(table.unpack(list))`. Calling it with one value admits only a number.
 ---@param list number[]
 ---@return number

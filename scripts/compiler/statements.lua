@@ -64,10 +64,13 @@ function translators.assign(walk, node)
   walk.node = node
   for place = #node.targets, 1, -1 do
     local value = values[place] or Walk.NIL
-    if operands[place] then
+    local target = node.targets[place]
+    if target.global and not target.subject.variable.owner then
+      walk:fail() -- Globals are frozen, and Lua words the error.
+    elseif operands[place] then
       walk:store(operands[place][1], operands[place][2], value)
     else
-      walk:assign(node.targets[place].variable, value, node.loop)
+      walk:assign(target.variable, value, node.loop)
     end
   end
 end

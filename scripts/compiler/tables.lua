@@ -330,6 +330,22 @@ function Walk:new_table(node)
   return holder
 end
 
+---@param holder compiler.Value A new table.
+---@param count integer The items that it begins with.
+function Walk:open_table(holder, count)
+  if not self:shape(holder).parts.items then return end
+  local _, table = self:part(holder, "items")
+  self:check("open_table(c, &%s, %d, %s)", table, count, self:keeps(holder))
+end
+
+---@param holder compiler.Value A new table.
+---@param named table<any, boolean> The fields that it begins with. The others are nil.
+function Walk:clear_fields(holder, named)
+  for name, slot in pairs(self:shape(holder).fields) do
+    if not named[name] then self:flow(slot, Walk.NIL) end
+  end
+end
+
 ---A constructor that ends with a call. Its results go to the places from `first`.
 ---@class compiler.Sink
 ---@field holder compiler.Value
@@ -360,14 +376,10 @@ function Walk:construct(node)
   local copy = #node == 1 and last and self:unpacked(last)
   if copy then return self:call_prelude("copy", node, copy)[1] or Walk.NEVER end
   local holder, items, named, count = self:new_table(node), {}, {}, 0
-  local shape = self:shape(holder)
   for _, field in ipairs(node) do
     if not field.key then count = count + 1 end
   end
-  if shape.parts.items then
-    local _, table = self:part(holder, "items")
-    self:check("open_table(c, &%s, %d, %s)", table, count, self:keeps(holder))
-  end
+  self:open_table(holder, count)
   for _, field in ipairs(node) do
     if field.key then
       local key = self:operand(field.key, "strict", field.value.calls)
@@ -381,9 +393,7 @@ function Walk:construct(node)
       end
     end
   end
-  for name, slot in pairs(shape.fields) do
-    if not named[name] then self:flow(slot, Walk.NIL) end
-  end
+  self:clear_fields(holder, named)
   for place, item in ipairs(items) do
     self:initialise(holder, self:constant(place), item)
   end

@@ -101,6 +101,14 @@ function Walk:refuse(construct, advice)
   local program, instance, node = self.program, self.instance, self.node
   if self.reachable and not program.refusal then
     while instance.prototype.chunk.built_in and instance.caller and instance.caller.caller do
+      local prototype = instance.prototype
+      if prototype.chunk.name:find "^puzzle%." then -- The library's own names would mean nothing.
+        construct = ("it calls `%s` of %s"):format(
+          prototype.title or "a function",
+          prototype.chunk.name
+        )
+        advice = "call it in `setup`, and keep the results in a table"
+      end
       instance, node = assert(instance.caller), assert(instance.site)
     end
     local chunk = instance.prototype.chunk

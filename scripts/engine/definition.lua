@@ -1,4 +1,5 @@
 -- Checks the table that a puzzle's file returns, and keeps the values of its options.
+local helpers = require "engine.helpers"
 
 local PUZZLE = {
   name = "string",
@@ -34,25 +35,18 @@ local BOOLEANS =
 ---Raises at the line where the file gives `key`, and then `inner`.
 ---@type fun(message: string, key?: any, inner?: any)
 local complain
----Words a name that is not among `names`.
----@type fun(what: string, key: any, names: string[]): string
-local unknown
+---Whether a key is one of the rules.
+---@type fun(key: any): boolean
+local is_rule
+---Words a key that is not among those of `known`.
+---@type fun(what: string, key: any, known: table<string, any>): string
+local unknown = helpers.unknown
 
 ---@class DeclaredOption: Option
 ---@field name string
 ---@field type "integer"|"float"|"boolean"|"string"
 ---@field default_text? string
 ---@field accepts string
-
----@param map table
----@return any[]
-local function keys_of(map)
-  local keys = {}
-  for key in pairs(map) do
-    keys[#keys + 1] = key
-  end
-  return keys
-end
 
 ---A copy of `given`, whose keys and types must be those of `shape`.
 ---@param given any
@@ -67,8 +61,10 @@ local function checked(given, shape, what, parent)
   local copy = {}
   for key, value in next, given do
     local types = shape[key]
-    if not types then
-      complain(unknown("key", key, keys_of(shape)), parent or key, parent and key)
+    if not types and shape == PUZZLE and is_rule(key) then
+      complain(("`%s` belongs in the rules that `setup` returns"):format(key), key)
+    elseif not types then
+      complain(unknown("key", key, shape), parent or key, parent and key)
     elseif not types:find(type(value), 1, true) then
       local wanted = key == "case" and "reader or an LPeg pattern" or types:gsub("|", " or a ")
       local message = ("`%s` must be a %s, not a %s"):format(key, wanted, type(value))
@@ -155,12 +151,12 @@ end
 ---@return string? refusal
 local function parse_named(options, name, text)
   local names = {}
-  for index, option in ipairs(options) do
+  for _, option in ipairs(options) do
     if option.name == name then
       if text then return parse(option, text) end
       return nil
     end
-    names[index] = option.name
+    names[option.name] = true
   end
   return nil, unknown("option", name, names)
 end
@@ -216,10 +212,25 @@ local function add_settings(definition, options)
   end
 end
 
+---A function that reads `input` is easily given where one of the options is wanted.
+---@param case fun(options: table): Pattern
+---@return fun(options: table): Pattern
+local function explained(case)
+  return function(options)
+    local finished, result = helpers.try(case, options)
+    if finished then return result end
+    if type(result) == "string" and result:find "call a nil value %(method" then
+      result = result
+        .. "; a function as `case` gets the options: to read, use `read.case(function)`"
+    end
+    error(result, 0)
+  end
+end
+
 ---@param returned any What the puzzle's file returned.
 ---@return table
 return function(returned, ...)
-  complain, unknown = ...
+  complain, is_rule = ...
   local definition = checked(returned, PUZZLE, "what a puzzle's file returns")
   for _, key in ipairs { "name", "case", "setup" } do
     if not definition[key] then complain(("the puzzle needs a `%s`"):format(key)) end
@@ -236,6 +247,9 @@ return function(returned, ...)
   end
   definition.options, definition.examples = options, examples
   definition.about, definition.shared = definition.about or "", definition.shared or nil
+  definition.known_keys = PUZZLE
+  definition.legend = definition.legend and require "engine.legend"(definition.legend, complain)
+  if type(definition.case) == "function" then definition.case = explained(definition.case) end
   add_settings(definition, options)
   return definition
 end

@@ -1,4 +1,4 @@
--- Faults in the input: raising them, catching them, and saying what was found.
+-- Faults in the input: raising them, and saying what was found.
 local lpeg = require "lpeg"
 
 ---@class Fault
@@ -12,16 +12,6 @@ local LONGEST_QUOTE = 24
 ---@param position integer?
 ---@param message string
 function fault.raise(position, message) error({ position = position, message = message }, 0) end
-
----Calls `action`. Returns the fault that it raises, or nil and its first two results.
----@param action function
----@return Fault?, any, any
-function fault.catch(action, ...)
-  local finished, first, second = pcall(action, ...)
-  if finished then return nil, first, second end
-  if type(first) ~= "table" or not first.message then error(first, 0) end
-  return first
-end
 
 local TAIL = lpeg.R "\128\191"
 local CHARACTER = lpeg.R "!~"

@@ -58,7 +58,7 @@ end
 local function first_fault(next_case)
   local position, number = 1, 1 ---@type integer?, integer
   while position do
-    local failure, _, after = fault.catch(next_case, position, number)
+    local failure, _, after = reader.catch(next_case, position, number)
     if failure then return failure.position or position end
     position, number = after, number + 1
   end
@@ -77,7 +77,7 @@ function input.open(pattern, text)
   -- A lone number is a count only if the text reads no better with it as part of a case.
   if first_fault(cases(pattern, text:sub(1, after), 1)) == math.huge then return plain end
   local counted = cases(pattern, text, after, tonumber(digits))
-  if fault.catch(plain, 1, 1) then return counted end
+  if reader.catch(plain, 1, 1) then return counted end
   local reach = first_fault(plain)
   return (reach == math.huge or reach > first_fault(counted)) and plain or counted
 end

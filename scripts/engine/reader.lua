@@ -11,10 +11,20 @@ local fault, helpers, lpeg = require "engine.fault", require "engine.helpers", r
 ---@field skip Pattern? What may stand between cases, besides white space.
 ---@field find (fun(text: string, position: integer): integer)? Where the next case begins.
 
-local reader = {}
+local reader, try = {}, helpers.try
 
 local scanners = setmetatable({}, { __mode = "k" }) ---@type table<Pattern, Scanner>
 local framings = setmetatable({}, { __mode = "k" }) ---@type table<Pattern, Framing>
+
+---Calls `action`. Returns the fault that it raises, or nil and its first two results.
+---@param action function
+---@return Fault?, any, any
+function reader.catch(action, ...)
+  local finished, first, second = try(action, ...)
+  if finished then return nil, first, second end
+  if type(first) ~= "table" or not first.message then error(first, 0) end
+  return first
+end
 
 ---Inside a larger pattern a reader only fails, so that choices and loops work. If the whole then
 ---fails, the fault that lay farthest in is the one to report.
@@ -26,7 +36,7 @@ local farthest
 ---@return Pattern
 function reader.new(scanner, framing)
   local function attempt(text, position)
-    local failure, after, value = fault.catch(scanner, text, position)
+    local failure, after, value = reader.catch(scanner, text, position)
     if not failure then return after, value end
     failure.position = failure.position or position
     if not farthest or failure.position >= farthest.position then farthest = failure end

@@ -124,7 +124,9 @@ end
 ---@param count integer
 ---@param lowest integer
 ---@param blanks string
-local function refuse_tile(text, position, tiles, count, lowest, blanks)
+---@param what string
+local function refuse_tile(text, position, tiles, count, lowest, blanks, what)
+  local noun = what:gsub("^an? ", "")
   local seen, missing = {}, {}
   for _, tile in ipairs(tiles) do
     seen[tile] = true
@@ -133,11 +135,11 @@ local function refuse_tile(text, position, tiles, count, lowest, blanks)
     local name = tile == 0 and blanks ~= "" and "the blank" or tile
     if not seen[tile] then missing[#missing + 1] = name end
   end
-  local wanted = ("a tile from %d to %d"):format(lowest, lowest + count - 1)
+  local wanted = ("%s from %d to %d"):format(what, lowest, lowest + count - 1)
   if #missing <= 4 then
-    wanted = ("a missing tile (%s)"):format(table.concat(missing, ", "))
+    wanted = ("a missing %s (%s)"):format(noun, table.concat(missing, ", "))
   elseif position > #text then
-    wanted = fault.counted(#missing, "more tile")
+    wanted = fault.counted(#missing, "more " .. noun)
   end
   local symbol = text:sub(position, position)
   local word = lowest + count > 10 and text:match("^%d+", position) or symbol
@@ -150,10 +152,13 @@ end
 ---@param count integer
 ---@param lowest integer? 1 if nil.
 ---@param blanks string? Other spellings of tile 0.
+---@param what string? Names one of them in an error.
 ---@return integer, integer[]
-function scan.permutation(text, position, count, lowest, blanks)
+function scan.permutation(text, position, count, lowest, blanks, what)
   local after, tiles = helpers.permutation(text, position, count, lowest or 1, blanks or "")
-  if #tiles < count then refuse_tile(text, after, tiles, count, lowest or 1, blanks or "") end
+  if #tiles < count then
+    refuse_tile(text, after, tiles, count, lowest or 1, blanks or "", what or "a number")
+  end
   return after, tiles
 end
 

@@ -24,10 +24,6 @@ local LABEL = (lpeg.S "Ii" * "nput" * BLANKS * ":" * SPACES) ^ -1 * (NAME * "=" 
 local COMMA = SPACES * ("," * SPACES) ^ -1
 local CLOSING = "]" * (BLANKS * lpeg.S ",;") ^ -1
 local NEXT_ROW = "\n" * BLANKS * #(1 - lpeg.P "\n")
-local DIGIT, MARK = lpeg.R "09", lpeg.S ",;"
-local TWO_DIGITS, EMPTY_CELL =
-  DIGIT * DIGIT, MARK * BLANKS * MARK * lpeg.S " \t,;" ^ 0 * (1 - lpeg.P "\n")
-local UP_TO_ODD_CELL = (1 - TWO_DIGITS - EMPTY_CELL - "\n") ^ 0
 
 ---A grid while it is being read.
 ---@class Draft
@@ -80,18 +76,28 @@ local function end_row(draft, position)
   end
 end
 
----Where the cells of a row are set apart, "10" is not two of them, and ",," has left one out.
+---Where some cells of a row are set apart, all must be: "10" is not two of them, a gap in "a b.c"
+---may be meant as a cell, and ",," has left one out.
 ---@param draft Draft
 ---@param position integer
 ---@param after integer The end of the line.
 local function require_single_cells(draft, position, after)
   local text, row = draft.text, draft.rows[#draft.rows]
   if after - position == #row or text:sub(position, position + #row - 1) == row then return end
-  local at = UP_TO_ODD_CELL:match(text, position)
-  if at == after then return end
-  local number = text:match("^%d+", at)
-  local found = number and ('"%.24s"'):format(number) or "an empty cell"
-  expected(text, number and at or at + 1, symbols.named(draft.format.symbols), found)
+  local at = helpers.odd_cell(text, position, draft.classes)
+  if not at then return end
+  local wanted, number = symbols.named(draft.format.symbols), text:match("^%d%d+", at)
+  if number then expected(text, at, wanted, ('"%.24s"'):format(number)) end
+  if text:find("^" .. symbols.pattern[draft.format.symbols], at) then
+    expected(
+      text,
+      at,
+      "cells that all touch or are all set apart",
+      ('"%s"'):format(text:sub(at, at + 1))
+    )
+  end
+  if at == position then fault.expected_symbol(text, at, wanted) end
+  expected(text, at + 1, wanted, "an empty cell")
 end
 
 ---@param draft Draft

@@ -78,5 +78,5 @@
 ---@field answer (fun(result: Result, case: any): string|number)?
 ---@field options table<string, Option>?
 ---@field examples Example[]?
----@field legend table<string, string>?
+---@field legend table<string|integer, string>? Roles, by set of symbols.
 ---@field propose (fun(random: Random, options: table): string)?

@@ -25,6 +25,7 @@ Grid.__index = Grid
 ---@param border string? The symbol outside the rows; a space if nil.
 ---@return Grid
 function grid.new(rows, border)
+  if type(rows) == "string" then error("grid.new: expected a list of rows, found a string", 0) end
   border = border or " "
   local columns = 0
   for _, row in ipairs(rows) do
@@ -207,7 +208,7 @@ function Grid:first_in_reach(from, open, blocked, least)
   end
 end
 
----As `distances`, for any rule of movement. It is for `setup`.
+---As `distances`, for any rule of movement.
 ---@param from integer
 ---@param can_step fun(cell: integer, step: integer): any Whether `cell + step` can follow `cell`.
 ---@return table<integer, integer> distances
@@ -353,19 +354,6 @@ function grid.by_symbol(default, values)
     end
   end
   return by_byte
-end
-
----A puzzle's `legend`, from the symbols that play each role.
----@param roles table<string, string> Such as `{ box = "$*", target = ".*" }`.
----@return table<string, string>
-function grid.legend(roles)
-  local legend = {}
-  for role, set in pairs(roles) do
-    for symbol in symbols.spelled[set]:gmatch "." do
-      legend[symbol] = legend[symbol] and legend[symbol] .. " " .. role or role
-    end
-  end
-  return legend
 end
 
 ---Draws any values in aligned columns.

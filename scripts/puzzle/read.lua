@@ -4,14 +4,45 @@ local fault, reader, scan = require "engine.fault", require "engine.reader", req
 local drawings, grids = require "engine.scan_drawing", require "engine.scan_grid"
 local helpers, lpeg = require "engine.helpers", require "lpeg"
 
-local read = {}
+local read, check_options = {}, helpers.check_options
+
+local FLAT_GRID = { symbols = "string", once = "string", rows = "number", columns = "number" }
+local GRID =
+  { symbols = "string", once = "string", rows = "number", columns = "number", limit = "number" }
+local DRAWING = {
+  symbols = "string",
+  once = "string",
+  limit = "number",
+  run_lengths = "boolean",
+  frame = "string",
+  comment = "table",
+}
+local FRAMING = { counted = "boolean", ending = "string", skip = "any" }
+local BOUNDED = { min = "number", max = "number", what = "string" }
+local WORD = { symbols = "string", length = "number" }
+local PERMUTATION = { count = "number", lowest = "number", blanks = "string", what = "string" }
+
+---@generic T
+---@param format T
+---@param types table<string, string>
+---@return T
+local function checked(format, types)
+  check_options(format, types)
+  local given = format --[[@as table]]
+  if not given.symbols then error("the format needs `symbols`: what a cell may hold", 0) end
+  if types == FLAT_GRID and not (given.rows and given.columns) then
+    error("the format needs `rows` and `columns`", 0)
+  end
+  return format
+end
 
 ---Refuses the input. It may be called from a reader or from `setup`.
 ---@param position integer? The byte at fault; nil for the beginning of the case.
 ---@param message string
 function read.fail(position, message) fault.raise(position, message) end
 
----A place in the input. Each method reads one thing and moves past it.
+---A place in the input. Each method reads one thing and moves past it. None ends in a tail
+---call, so that an error can name it.
 ---@class Input
 ---@field text string
 ---@field position integer
@@ -32,42 +63,43 @@ end
 ---@param max integer?
 ---@param what string? Names it in an error, as in "a number of rows".
 ---@return integer
-function Input:integer(min, max, what) return self:scan(scan.integer, min, max, what) end
+function Input:integer(min, max, what) return (self:scan(scan.integer, min, max, what)) end
 
 ---@param min number?
 ---@param max number?
 ---@param what string?
 ---@return number
-function Input:number(min, max, what) return self:scan(scan.number, min, max, what) end
+function Input:number(min, max, what) return (self:scan(scan.number, min, max, what)) end
 
 ---@param symbols string? What it may hold, such as "a-z".
 ---@param length integer?
 ---@return string
-function Input:word(symbols, length) return self:scan(scan.word, symbols, length) end
+function Input:word(symbols, length) return (self:scan(scan.word, symbols, length)) end
 
 ---@return string # The rest of the line, or the next line that is not blank.
-function Input:line() return self:scan(scan.line) end
+function Input:line() return (self:scan(scan.line)) end
 
 ---Each of `count` numbers once, with spaces, commas or brackets; single digits need none.
 ---@param count integer
 ---@param lowest integer? 1 if nil.
 ---@param blanks string? Other spellings of 0.
+---@param what string? Names one of them in an error, as in "a tile".
 ---@return integer[]
-function Input:permutation(count, lowest, blanks)
-  return self:scan(scan.permutation, count, lowest, blanks)
+function Input:permutation(count, lowest, blanks, what)
+  return (self:scan(scan.permutation, count, lowest, blanks, what))
 end
 
 ---@param format GridFormat
 ---@return Rows
-function Input:grid(format) return self:scan(grids.grid, format) end
+function Input:grid(format) return (self:scan(grids.grid, checked(format, GRID))) end
 
 ---@param format GridFormat
 ---@return Rows
-function Input:flat_grid(format) return self:scan(grids.flat_grid, format) end
+function Input:flat_grid(format) return (self:scan(grids.flat_grid, checked(format, FLAT_GRID))) end
 
 ---@param format DrawingFormat
 ---@return Rows
-function Input:drawing(format) return self:scan(drawings.drawing, format) end
+function Input:drawing(format) return (self:scan(drawings.drawing, checked(format, DRAWING))) end
 
 ---Reads what a pattern, a reader or a piece of text matches.
 ---@param pattern Pattern
@@ -75,7 +107,7 @@ function Input:drawing(format) return self:scan(drawings.drawing, format) end
 ---@return any
 function Input:expect(pattern, what)
   what = what or type(pattern) == "string" and ('"%s"'):format(pattern) or "a case"
-  return self:scan(reader.scanner(pattern, what))
+  return (self:scan(reader.scanner(pattern, what)))
 end
 
 local BLANKS = lpeg.S " \t" ^ 0
@@ -108,6 +140,7 @@ function Input:fail(message) fault.raise(self.begin, message) end
 ---@param framing Framing?
 ---@return Pattern
 function read.case(parts, framing)
+  check_options(framing or {}, FRAMING)
   if type(parts) ~= "function" then return reader.new(reader.scanner(parts, "a case"), framing) end
   return reader.new(function(text, position)
     local input = setmetatable({ text = text, position = position, begin = position }, Input)
@@ -118,9 +151,9 @@ end
 
 ---@param scanner function
 ---@return Pattern
-local function single(scanner, first, second, third)
+local function single(scanner, first, second, third, fourth)
   return reader.new(
-    function(text, position) return scanner(text, position, first, second, third) end
+    function(text, position) return scanner(text, position, first, second, third, fourth) end
   )
 end
 
@@ -128,18 +161,27 @@ end
 ---@param max integer?
 ---@param what string?
 ---@return Pattern
-function read.integer(min, max, what) return single(scan.integer, min, max, what) end
+function read.integer(min, max, what)
+  check_options({ min = min, max = max, what = what }, BOUNDED)
+  return single(scan.integer, min, max, what)
+end
 
 ---@param min number?
 ---@param max number?
 ---@param what string?
 ---@return Pattern
-function read.number(min, max, what) return single(scan.number, min, max, what) end
+function read.number(min, max, what)
+  check_options({ min = min, max = max, what = what }, BOUNDED)
+  return single(scan.number, min, max, what)
+end
 
 ---@param symbols string?
 ---@param length integer?
 ---@return Pattern
-function read.word(symbols, length) return single(scan.word, symbols, length) end
+function read.word(symbols, length)
+  check_options({ symbols = symbols, length = length }, WORD)
+  return single(scan.word, symbols, length)
+end
 
 ---@return Pattern
 function read.line() return single(scan.line) end
@@ -147,22 +189,26 @@ function read.line() return single(scan.line) end
 ---@param count integer
 ---@param lowest integer?
 ---@param blanks string?
+---@param what string?
 ---@return Pattern
-function read.permutation(count, lowest, blanks)
-  return single(scan.permutation, count, lowest, blanks)
+function read.permutation(count, lowest, blanks, what)
+  check_options({ count = count, lowest = lowest, blanks = blanks, what = what }, PERMUTATION)
+  helpers.permutation("", 1, count, lowest or 1, "") -- Refuses bad bounds while the caller is known.
+  return single(scan.permutation, count, lowest, blanks, what)
 end
 
 ---@param format GridFormat
 ---@return Pattern
-function read.grid(format) return single(grids.grid, format) end
+function read.grid(format) return single(grids.grid, checked(format, GRID)) end
 
 ---@param format GridFormat
 ---@return Pattern
-function read.flat_grid(format) return single(grids.flat_grid, format) end
+function read.flat_grid(format) return single(grids.flat_grid, checked(format, FLAT_GRID)) end
 
 ---@param format DrawingFormat
 ---@return Pattern
 function read.drawing(format)
+  checked(format, DRAWING)
   local function find(text, position)
     local begin = drawings.skip_prose(text, position, format)
     local first = helpers.skip_spaces(text, position)
@@ -182,7 +228,7 @@ end
 ---@return any
 function read.option(name, text, parts)
   text = text:gsub("^\239\187\191", ""):gsub("\r\n?", "\n")
-  local failure, value = fault.catch(function()
+  local failure, value = reader.catch(function()
     local after, value = reader.scanner(read.case(parts), name)(text, 1)
     after = helpers.skip_spaces(text, after)
     if after <= #text then fault.expected(text, after, "nothing more") end

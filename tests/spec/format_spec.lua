@@ -245,8 +245,8 @@ describe("the answer", function()
   end)
 
   it("names a move by its place if its label is no text", function()
-    assert.equal("222\n", labelled "nil")
-    assert.equal("222\n", labelled "{}")
+    assert.equal("2 2 2\n", labelled "nil")
+    assert.equal("2 2 2\n", labelled "{}")
   end)
 
   it("lets `spell` see the label and both positions", function()
