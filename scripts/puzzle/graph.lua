@@ -64,6 +64,8 @@ end
 ---@return fun(taken: any, node: any): integer
 function graph.parts(root, neighbours)
   local order, ends = find_branches(root, neighbours)
+  -- An empty range gives `ends` one type for every graph, so that compiled hooks need one build.
+  ends[root] = ends[root] or { 1, 0 }
   return function(taken, node)
     local branches = ends[taken]
     if not branches then return 0 end

@@ -168,13 +168,15 @@ end
 ---@param blocked table<integer, boolean>? Those of them that may not, such as a set of a state.
 ---@return table<integer, integer> distances By cell; nil for one that is out of reach.
 function Grid:distances(from, open, blocked)
-  local distances, queue, head = { [from] = 0 }, { from }, 1
-  while head <= #queue do
+  local distances, queue, head, tail = { [from] = 0 }, { from }, 1, 1
+  while head <= tail do
     local cell = queue[head]
+    local further = distances[cell] + 1
     for way = 1, 4 do
       local beside = cell + self.steps[way]
       if open[beside] and not distances[beside] and not (blocked and blocked[beside]) then
-        distances[beside], queue[#queue + 1] = distances[cell] + 1, beside
+        tail = tail + 1
+        distances[beside], queue[tail] = further, beside
       end
     end
     head = head + 1

@@ -51,22 +51,23 @@ end
 ---For hooks: given the cells in the walker's reach, a set of cells that holds the only blocks worth
 ---pushing, or nil if any may be.
 function pushing.corrals(board, floor, targets, live)
-  local steps, is_target = board.steps, list.of(board.size, false)
+  local steps, is_target = { table.unpack(board.steps, 1, 4) }, list.of(board.size, false)
   for _, target in ipairs(targets) do
     is_target[target] = true
   end
 
   ---Grows a corral until nothing in it can change but by a push that the walker can make now.
-  ---Marks its cells with `seed`, and returns the number of those pushes, or nil if it is no use.
+  ---Marks its cells with `seed`. Returns the number of those pushes and the cells, if it is of use.
   local function enclose(seed, blocks, reach, marks)
-    local waiting, count, pushes, unfinished = { seed }, 1, 0, false
+    local cells, count, done, pushes, unfinished = { seed }, 1, 0, 0, false
     marks[seed] = seed
-    while count > 0 do
-      local cell = waiting[count]
+    while done < count do
+      done = done + 1
+      local cell = cells[done]
       local is_block = blocks[cell] or false
-      count, unfinished = count - 1, unfinished or is_block ~= is_target[cell]
-      for way = 1, 4 do
-        local ahead, behind, joins = cell + steps[way], cell - steps[way], cell
+      unfinished = unfinished or is_block ~= is_target[cell]
+      for _, step in ipairs(steps) do
+        local ahead, behind, joins = cell + step, cell - step, cell
         if not is_block then
           if floor[ahead] then joins = ahead end
         elseif live[ahead] and floor[behind] and marks[behind] ~= seed then
@@ -79,29 +80,29 @@ function pushing.corrals(board, floor, targets, live)
         end
         if marks[joins] ~= seed then
           count = count + 1
-          marks[joins], waiting[count] = seed, joins
+          marks[joins], cells[count] = seed, joins
         end
       end
     end
-    return unfinished and pushes or nil
+    return unfinished and pushes or nil, cells
   end
 
   return function(blocks, reach)
-    local tried, best, fewest = {}, nil, math.maxinteger
+    local tried, corral, fewest = {}, nil, math.maxinteger
     for block in pairs(blocks) do
-      for way = 1, 4 do
-        local seed = block + steps[way]
+      for _, step in ipairs(steps) do
+        local seed = block + step
         if floor[seed] and not reach[seed] and not blocks[seed] and not tried[seed] then
-          local pushes = enclose(seed, blocks, reach, tried)
+          local pushes, cells = enclose(seed, blocks, reach, tried)
           if pushes and pushes < fewest then
-            best, fewest = seed, pushes
+            corral, fewest = {}, pushes
+            for _, cell in ipairs(cells) do
+              corral[cell] = true
+            end
           end
         end
       end
     end
-    if not best then return nil end
-    local corral = {}
-    enclose(best, blocks, reach, corral)
     return corral
   end
 end
