@@ -57,7 +57,7 @@ function pushing.corrals(board, floor, targets, live)
   end
 
   ---Grows a corral until nothing in it can change but by a push that the walker can make now.
-  ---Marks its cells with `seed`. Returns the number of those pushes and the cells, if it is of use.
+  ---Marks its cells with `seed`. Returns the number of those pushes, and the cells if it is of use.
   local function enclose(seed, blocks, reach, marks)
     local cells, count, done, pushes, unfinished = { seed }, 1, 0, 0, false
     marks[seed] = seed
@@ -72,7 +72,7 @@ function pushing.corrals(board, floor, targets, live)
           if floor[ahead] then joins = ahead end
         elseif live[ahead] and floor[behind] and marks[behind] ~= seed then
           if reach[behind] then
-            if reach[ahead] then return nil end
+            if reach[ahead] then return 0, nil end
             joins, pushes = ahead, blocks[ahead] and pushes or pushes + 1
           elseif not (blocks[ahead] and marks[ahead] == seed) then
             joins = behind
@@ -84,7 +84,7 @@ function pushing.corrals(board, floor, targets, live)
         end
       end
     end
-    return unfinished and pushes or nil, cells
+    return pushes, unfinished and cells or nil
   end
 
   return function(blocks, reach)
@@ -94,7 +94,7 @@ function pushing.corrals(board, floor, targets, live)
         local seed = block + step
         if floor[seed] and not reach[seed] and not blocks[seed] and not tried[seed] then
           local pushes, cells = enclose(seed, blocks, reach, tried)
-          if pushes and pushes < fewest then
+          if cells and pushes < fewest then
             corral, fewest = {}, pushes
             for _, cell in ipairs(cells) do
               corral[cell] = true

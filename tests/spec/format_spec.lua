@@ -359,9 +359,9 @@ describe("a selective `moves`", function()
     local arguments = { ... }
     local path = support.file("bits.lua", source(changes))
     table.move({ "--json", path }, 1, 2, #arguments + 1, arguments)
-    local run = support.run(arguments, "1")
-    assert.equal(0, run.code, run.stderr)
-    return run.stdout
+    local ended = support.run(arguments, "1")
+    assert.equal(0, ended.code, ended.stderr)
+    return ended.stdout
   end
 
   it("narrows each forward search, interpreted or compiled", function()
@@ -371,6 +371,21 @@ describe("a selective `moves`", function()
         assert.matches('"cost": 4,.*"generated": 4,', json)
       end
     end
+  end)
+
+  it("still merges every image where `settle` changes the widest field", function()
+    local rules = {
+      state = "{ a = field.range(0, 11), b = field.range(0, 11) }",
+      start = "{ a = 0, b = 0 }",
+      goal = "{ a = 10, b = 10 }",
+      moves = [[function(here, move)
+        if here.a < 10 then move("a").a = (here.a & ~1) + 3 end
+        if here.b < 10 then move("b").b = (here.b & ~1) + 3 end
+      end]],
+      settle = "function(state) state.a, state.b = state.a & ~1, state.b & ~1 end",
+      symmetries = "{ { a = { from = 'b' }, b = { from = 'a' } } }",
+    }
+    assert.matches('"cost": 10,.*"stored": 21,', result(rules, "--stats", "--algorithm", "bfs"))
   end)
 
   it("leaves a census and a count whole", function()
