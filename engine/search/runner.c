@@ -286,37 +286,47 @@ static int compare_masked(const pz_word *a, const pz_word *b, const pz_word *mas
   return 0;
 }
 
-/* Settles each state and gives it a form that stands for its family, mostly with one call of
- * `settle` and not one for each image: the widest field picks the image, unless two tie in it or
- * `settle` changes it. The form need not be runner_canonical()'s, so two searches that have to meet
- * cannot use this. */
-static pz_status settle_one_image(runner *runner, pz_word *states, size_t count) {
+/* Replaces each state by its image that is least under `mask`, settled. Leaves that image as it was
+ * in `picked`, and says in `tied` whether another was as small. */
+static pz_status pick_images(runner *runner, const pz_word *mask, pz_word *states, size_t count,
+                             pz_word *picked, int64_t *tied) {
   const problem *problem = runner->problem;
-  const layout *layout = &problem->layout;
-  size_t words = layout->words, key_words = layout->key_words;
+  size_t words = problem->layout.words;
+  pz_word *image = runner->picked + words;
+  memcpy(picked, states, count * words * sizeof *states);
+  for (size_t i = 0; i < count; i++) {
+    tied[i] = false;
+    for (size_t map = 0; map < problem->symmetry_count; map++) {
+      map_keys(&problem->layout, &problem->symmetries[map], states + i * words, 1, image);
+      int order = compare_masked(image, picked + i * words, mask, problem->layout.key_words);
+      if (order <= 0) tied[i] = !order;
+      if (order < 0) words_copy(picked + i * words, image, words);
+    }
+  }
+  memcpy(states, picked, count * words * sizeof *states);
+  pz_status status = runner_edit(runner, HOOK_DERIVE, states, count);
+  return status ? status : runner_edit(runner, HOOK_SETTLE, states, count);
+}
+
+/* Settles each state and gives it a form that stands for its family, with one call of `settle` and
+ * not one for each image. The widest field picks the image; if two tie in it or `settle` changes
+ * it, the pick is made again from the canonical form. The result need not be that form, so two
+ * searches that have to meet cannot use this. */
+static pz_status settle_one_image(runner *runner, pz_word *states, size_t count) {
+  const layout *layout = &runner->problem->layout;
+  size_t words = layout->words;
   if (!RESERVE(runner->memory, runner->picked, (count + 2) * words) ||
       !RESERVE(runner->memory, runner->answers, count + 1))
     return fail_for_memory(&runner->fault);
-  pz_word *mask = runner->picked, *image = mask + words, *picked = image + words;
+  pz_word *mask = runner->picked, *picked = mask + 2 * words;
   int64_t *tied = runner->answers;
   mask_widest_field(layout, mask);
-  for (size_t i = 0; i < count; i++) {
-    pz_word *least = picked + i * words;
-    words_copy(least, states + i * words, words);
-    tied[i] = false;
-    for (size_t map = 0; map < problem->symmetry_count; map++) {
-      map_keys(layout, &problem->symmetries[map], states + i * words, 1, image);
-      int order = compare_masked(image, least, mask, key_words);
-      if (order <= 0) tied[i] = !order;
-      if (order < 0) words_copy(least, image, words);
-    }
-    words_copy(states + i * words, least, words);
+  pz_status status = pick_images(runner, mask, states, count, picked, tied);
+  for (size_t i = 0; !status && i < count; i++, states += words, picked += words) {
+    if (!tied[i] && !compare_masked(states, picked, mask, layout->key_words)) continue;
+    status = runner_canonical(runner, states, 1);
+    if (!status) status = pick_images(runner, mask, states, 1, picked, tied + i);
   }
-  pz_status status = runner_edit(runner, HOOK_DERIVE, states, count);
-  if (!status) status = runner_edit(runner, HOOK_SETTLE, states, count);
-  for (size_t i = 0; !status && i < count; i++)
-    if (tied[i] || compare_masked(states + i * words, picked + i * words, mask, key_words))
-      status = runner_canonical(runner, states + i * words, 1);
   return status;
 }
 
