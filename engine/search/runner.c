@@ -202,7 +202,7 @@ pz_status runner_find_goal(runner *runner, const pz_word *states, size_t count, 
   const int64_t *answers = NULL;
   pz_status status = runner_ask(runner, HOOK_GOAL, states, count, &answers);
   size_t at = 0;
-  while (!status && at < count && !answers[at]) at++;
+  while (!status && answers && at < count && !answers[at]) at++;
   *place = at;
   return status;
 }
