@@ -81,12 +81,12 @@ PZ_API pz_status pz_analyze_all(pz_reader *reader, const pz_analyze_options *opt
 /* A mistake in the puzzle. Each is proven, never guessed. */
 typedef struct pz_finding {
   /* The key at fault: "examples", "heuristic", "prune", "unsolvable", "reversible", "symmetries",
-   * "shared", "derive", "settle", "steps", "pieces" or "propose"; or else "selective",
-   * "hidden state", "override" or "error". */
+   * "shared", "derive", "settle", "steps", "pieces", "show", "write" or "propose"; or else
+   * "selective", "names", "undefined", "hidden state", "override" or "error". */
   const char *kind;
   const char *message;
   const char *source;   /* "example 2", "case 7" or "proposal 1". */
-  const char *position; /* Drawn; NULL for a case that cannot be read. */
+  const char *position; /* Drawn; NULL for a mistake in reading or setting up a case. */
   const char *const *moves;
   size_t move_count;
   bool from_goal; /* The moves reach the position from the goal, not from the start. */

@@ -26,6 +26,7 @@ typedef struct specimen {
   size_t example; /* From 1; 0 if it is none. */
   pz_reader *reader;
   int64_t position;
+  text *advice; /* As in a hunt. */
 } specimen;
 
 void pz_check_options_init(pz_check_options *options, size_t size) {
@@ -78,6 +79,24 @@ bool casebook_has(const casebook *book, const char *kind) {
   return false;
 }
 
+/* The length of the "PATH:LINE: " that a message begins with; 0 if there is none. */
+static size_t place_length(const char *message) {
+  for (const char *at = message; *(at += strcspn(at, ":\n")) == ':'; at++) {
+    size_t digits = strspn(at + 1, "0123456789");
+    if (digits && at[1 + digits] == ':')
+      return at[2 + digits] == ' ' ? (size_t)(at - message) + digits + 3 : 0;
+  }
+  return 0;
+}
+
+bool casebook_has_error(const casebook *book, const char *message) {
+  size_t length = place_length(message);
+  if (!length) length = strlen(message) + 1;
+  for (size_t i = 0; i < book->report.finding_count; i++)
+    if (strncmp(book->findings[i].message, message, length) == 0) return true;
+  return false;
+}
+
 /* ---- Hunting ---- */
 
 /* Names the case at hand, and restarts the host's clock. */
@@ -87,18 +106,17 @@ static void turn_to(checking *checking, const char *kind, uint64_t number) {
 }
 
 static pz_status read_twin(pz_puzzle *replica, const specimen *specimen, uint64_t number,
-                           pz_case **twin) {
+                           pz_reader **rest, pz_case **twin) {
   pz_status status = PZ_OK;
   if (specimen->example)
     status = puzzle_use_example(replica, &replica->script.examples[specimen->example - 1]);
   if (status) return status;
   if (!specimen->reader) return pz_case_from_text(replica, specimen->text, specimen->length, twin);
-  pz_reader *reader;
-  status = reader_replicate(specimen->reader, replica, &reader);
+  status = reader_replicate(specimen->reader, replica, rest);
   if (status) return status;
-  reader->position = specimen->position;
-  reader->number = number;
-  return pz_reader_next(reader, twin);
+  (*rest)->position = specimen->position;
+  (*rest)->number = number;
+  return pz_reader_next(*rest, twin);
 }
 
 static pz_status hunt_in(checking *checking, pz_case *level, const specimen *specimen,
@@ -108,11 +126,14 @@ static pz_status hunt_in(checking *checking, pz_case *level, const specimen *spe
   pz_puzzle *replica;
   pz_status status = puzzle_replicate(checking->puzzle, &replica, fault);
   if (status) return status;
-  hunt hunt = {checking->book, checking->source,
-               blend(checking->options.seed, checking->book->report.cases), seconds,
-               checking->solve.time_limit};
+  hunt hunt = {checking->book,
+               checking->source,
+               blend(checking->options.seed, checking->book->report.cases),
+               seconds,
+               checking->solve.time_limit,
+               .advice = specimen->advice};
   pz_case *twin = NULL;
-  status = read_twin(replica, specimen, level->number, &twin);
+  status = read_twin(replica, specimen, level->number, &hunt.rest, &twin);
   if (!status && twin) status = inspect_case(&hunt, level, twin);
   if (status) *fault = replica->engine->fault;
   pz_puzzle_free(replica);
@@ -157,9 +178,14 @@ static void compare_result(text *out, const example *example, const pz_result *r
     text_format(out, "expected the answer `%s`, found `%s`", example->answer, result->answer);
 }
 
-/* Writes how the example fails, if it does. */
+typedef struct failure {
+  text message; /* Empty if the example passes. */
+  pz_status error;
+  bool lacks_solution;
+} failure;
+
 static pz_status solve_example(checking *checking, const example *example, pz_case **level,
-                               text *failure) {
+                               failure *failure) {
   fault *fault = &checking->puzzle->engine->fault;
   pz_search *search = NULL;
   pz_status status = use_options_of(checking, example);
@@ -167,19 +193,21 @@ static pz_status solve_example(checking *checking, const example *example, pz_ca
     status = pz_case_from_text(checking->puzzle, example->input, example->input_length, level);
   if (!status) status = pz_solve(*level, NULL, &checking->solve, &search);
   if (status == PZ_ERROR_INPUT || status == PZ_ERROR_SCRIPT) {
-    text_add_string(failure, fault->message);
+    text_add_string(&failure->message, fault->message);
+    failure->error = status;
     return PZ_OK;
   }
   if (status) return status;
   const pz_result *result = pz_search_result(search);
   if (result->outcome == PZ_SOLVED || result->outcome == PZ_UNSOLVABLE)
-    compare_result(failure, example, result);
+    compare_result(&failure->message, example, result);
   else
     status = fail(fault,
                   result->outcome == PZ_CANCELLED    ? PZ_ERROR_CANCELLED
                   : result->limit == PZ_LIMIT_MEMORY ? PZ_ERROR_MEMORY
                                                      : PZ_ERROR_TIME,
                   "%s: %s", checking->source, stop_reason(result->outcome, result->limit));
+  failure->lacks_solution = failure->message.length && result->outcome == PZ_UNSOLVABLE;
   pz_search_free(search);
   return status;
 }
@@ -198,21 +226,30 @@ static pz_status report_case(checking *checking, const char *kind, const text *m
   return status;
 }
 
+/* One error in the script is one mistake, however many cases meet it. A search words a broken
+ * permutation with no line, where the hunt has the move. */
+static bool is_known_error(const casebook *book, pz_status error, const char *message) {
+  return error == PZ_ERROR_SCRIPT && (casebook_has_error(book, message) ||
+                                      (!place_length(message) && casebook_has(book, "error")));
+}
+
 static pz_status check_example(checking *checking, size_t number, double seconds) {
   const example *example = &checking->puzzle->script.examples[number - 1];
-  text failure = {.memory = checking->book->memory};
+  failure failure = {.message.memory = checking->book->memory};
+  text *message = &failure.message;
   pz_case *level = NULL;
   turn_to(checking, "example", number);
   pz_status status = solve_example(checking, example, &level, &failure);
-  if (!status && (failure.length || failure.failed))
-    status = report_case(checking, "examples", &failure, level);
-  else if (!status)
-    checking->book->report.examples_passed++;
   turn_to(checking, "example", number);
-  specimen specimen = {example->input, example->input_length, .example = number};
+  specimen specimen = {example->input, example->input_length, .example = number,
+                       .advice = failure.lacks_solution ? message : NULL};
   if (!status && level) status = hunt_in(checking, level, &specimen, seconds);
+  if (!message->length && !message->failed)
+    checking->book->report.examples_passed++;
+  else if (!status && !is_known_error(checking->book, failure.error, text_string(message)))
+    status = report_case(checking, "examples", message, level);
   pz_case_free(level);
-  text_free(&failure);
+  text_free(message);
   return status;
 }
 
@@ -234,8 +271,8 @@ static pz_status check_proposal(checking *checking, uint64_t number, double seco
   if (!status) status = pz_case_from_text(puzzle, specimen.text, specimen.length, &level);
   if (!status) {
     status = hunt_in(checking, level, &specimen, seconds);
-  } else if (status == PZ_ERROR_USAGE) {
-    status = PZ_OK; /* A required option is not set. */
+  } else if (status == PZ_ERROR_USAGE || is_known_error(checking->book, status, fault->message)) {
+    status = PZ_OK; /* A required option is not set, or there is nothing new to say. */
   } else if (status == PZ_ERROR_INPUT || status == PZ_ERROR_SCRIPT) {
     text_format(&proposal, "%s%s", proposal.length ? "\nis refused: " : "", fault->message);
     status = report_case(checking, "propose", &proposal, NULL);

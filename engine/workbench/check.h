@@ -22,6 +22,8 @@ typedef struct casebook {
 /* Copies the finding. */
 pz_status casebook_add(casebook *book, const pz_finding *finding, fault *fault);
 bool casebook_has(const casebook *book, const char *kind);
+/* Whether a finding already has this message, or one at the same line of the script. */
+bool casebook_has_error(const casebook *book, const char *message);
 
 /* What a hook gives for a state. */
 typedef struct digest {
@@ -51,8 +53,10 @@ typedef struct inspection {
   digest *first_digests; /* HOOK_COUNT for each of the first `digested` states. */
   uint32_t digested;
 
-  size_t suspects; /* Searched so far. */
-  pz_word *spare;  /* Room for three states. */
+  size_t suspects;  /* Searched so far. */
+  size_t read_back; /* Of the cases that `write` gave. */
+  text scratch;
+  pz_word *spare; /* Room for three states. */
   uint64_t *marks[2];
   walk walk;
   text message; /* A test that finds a mistake writes this. */
@@ -71,6 +75,8 @@ static inline pz_word *spare_state(const inspection *inspection, size_t which) {
 pz_status explore(inspection *inspection, double until);
 /* Looks briefly for any solution from a state. *cost is -1 if none is found. */
 pz_status find_any_solution(inspection *inspection, const pz_word *from, int64_t *cost);
+/* Appends what the region shows of why the start has no solution, if anything. */
+void explain_no_solution(const inspection *inspection, text *out);
 /* Makes a finding of inspection->message. */
 pz_status report_state(inspection *inspection, const char *kind, uint32_t state);
 
@@ -82,6 +88,10 @@ typedef pz_status state_test(inspection *inspection, uint32_t state);
 pz_status take_digest(inspection *inspection, runner *runner, hook hook, const pz_word *state,
                       digest *digest);
 pz_status test_repeatability(inspection *inspection);
+/* Sets up other cases beside the subject, and asks it again after each. `rest` may be NULL. */
+pz_status test_company(inspection *inspection, pz_reader *rest);
+/* Frees a case that was set up beside the subject, with this status, and returns to the subject. */
+pz_status dismiss_case(inspection *inspection, pz_case *level, pz_status status);
 /* Whether the two setups agree in all but their hooks; if not, writes the message. */
 bool setups_agree(inspection *inspection, const pz_case *host);
 state_test test_history, test_override;
@@ -90,7 +100,10 @@ state_test test_history, test_override;
 state_test test_heuristic, test_prune, test_unsolvable, test_reversible, test_steps, test_selective;
 
 /* check_forms.c: positions that are declared to be alike. */
-state_test test_derive, test_settle, test_symmetries, test_pieces;
+state_test test_permutations, test_derive, test_settle, test_symmetries, test_pieces;
+
+/* check_words.c: what only people read. */
+state_test test_names, test_show, test_write, test_globals;
 
 /* The answer of one of the subject's hooks. */
 pz_status ask_subject(inspection *inspection, hook hook, const pz_word *state, int64_t *answer);
@@ -102,6 +115,8 @@ typedef struct hunt {
   const char *source;
   uint64_t seed;
   double seconds, time_limit;
+  pz_reader *rest; /* The cases after the twin; may be NULL. */
+  text *advice;    /* Gets the likely reason why there is no solution; may be NULL. */
 } hunt;
 pz_status inspect_case(const hunt *hunt, pz_case *host, pz_case *twin);
 

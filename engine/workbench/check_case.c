@@ -1,6 +1,8 @@
 /* Runs each test that applies over one case's region, in the time that the case has. */
 #include "workbench/check.h"
 
+#include "bridge/strays.h"
+
 #include <string.h>
 
 enum { LEAST_TESTED = 300, LEAST_TESTED_BY_STEPS = 10, TESTED_BETWEEN_CLOCKS = 16 };
@@ -38,6 +40,12 @@ static const char *history_kind(const pz_case *host) {
   return host->problem->shared ? "shared" : "hidden state";
 }
 
+static bool has_permutation(const layout *layout) {
+  for (size_t i = 0; i < layout->field_count; i++)
+    if (layout->fields[i].kind == PZ_FIELD_PERMUTATION) return true;
+  return false;
+}
+
 static pz_status run_tests(inspection *inspection, const pz_case *host, double until) {
   const problem *problem = inspection->problem;
   const bool *defined = problem->defined;
@@ -49,6 +57,7 @@ static pz_status run_tests(inspection *inspection, const pz_case *host, double u
   for (hook hook = 0; hook < HOOK_COUNT; hook++)
     has_override = has_override || problem_is_native(host->problem, hook);
   test tests[] = {
+      {"error", test_permutations, has_permutation(&problem->layout), true},
       {"derive", test_derive, defined[HOOK_DERIVE], true},
       {"settle", test_settle, defined[HOOK_SETTLE], true},
       {"steps", test_steps, defined[HOOK_STEPS], false},
@@ -61,6 +70,10 @@ static pz_status run_tests(inspection *inspection, const pz_case *host, double u
       {"prune", test_prune, defined[HOOK_PRUNE], false},
       {"selective", test_selective, !problem->counting, false},
       {"heuristic", test_heuristic, defined[HOOK_HEURISTIC], false},
+      {"names", test_names, true, false},
+      {"show", test_show, host->setup->has_show, false},
+      {"undefined", test_globals, true, false},
+      {"write", test_write, host->setup->has_write, false},
   };
   test *end = tests + sizeof tests / sizeof *tests;
   size_t left = 0;
@@ -102,7 +115,7 @@ static const problem *in_lua(const problem *original, problem *copy) {
   return copy;
 }
 
-static pz_status inspect(inspection *inspection, pz_case *host, double seconds) {
+static pz_status inspect(inspection *inspection, const hunt *hunt, pz_case *host, double seconds) {
   effort *effort = &inspection->effort;
   const problem *problem = inspection->problem;
   double began = clock_seconds();
@@ -115,6 +128,9 @@ static pz_status inspect(inspection *inspection, pz_case *host, double seconds) 
   if (!status && !inspection->book->is_unsound) status = test_repeatability(inspection);
   if (!status && !inspection->book->is_unsound)
     status = run_tests(inspection, host, began + seconds);
+  if (!status && !inspection->book->is_unsound && hunt->advice)
+    explain_no_solution(inspection, hunt->advice);
+  if (!status && !inspection->book->is_unsound) status = test_company(inspection, hunt->rest);
   pz_check_report *report = &inspection->book->report;
   report->cases++;
   report->whole_cases += graph_is_whole(&inspection->graph);
@@ -133,11 +149,27 @@ static void inspection_free(inspection *inspection) {
   graph_free(&inspection->graph);
   walk_free(&inspection->walk);
   text_free(&inspection->message);
+  text_free(&inspection->scratch);
+}
+
+/* Also finds an undefined name that `setup` reads. */
+static pz_status make_subject(const hunt *hunt, pz_case *twin, pz_case **subject) {
+  script *script = &twin->puzzle->script;
+  fault *fault = &twin->puzzle->engine->fault;
+  text stray = {.memory = hunt->book->memory};
+  pz_status status = strays_begin_watch(script, fault);
+  if (!status) status = case_remake(twin, PZ_RULES_LUA, subject);
+  if (!status) status = strays_end_watch(script, &stray, fault);
+  pz_finding finding = {"undefined", stray.bytes, .source = hunt->source};
+  if (!status && stray.length && !casebook_has(hunt->book, finding.kind))
+    status = casebook_add(hunt->book, &finding, fault);
+  text_free(&stray);
+  return status;
 }
 
 pz_status inspect_case(const hunt *hunt, pz_case *host, pz_case *twin) {
-  pz_case *subject;
-  pz_status status = case_remake(twin, PZ_RULES_LUA, &subject);
+  pz_case *subject = NULL;
+  pz_status status = make_subject(hunt, twin, &subject);
   if (!status) status = case_compile(subject);
   if (status) return status;
   note_hooks(hunt->book, host, subject);
@@ -146,10 +178,11 @@ pz_status inspect_case(const hunt *hunt, pz_case *host, pz_case *twin) {
                            .random = hunt->seed,
                            .problem = subject->problem,
                            .message.memory = hunt->book->memory,
+                           .scratch.memory = hunt->book->memory,
                            .edge = NO_EDGE};
   bool is_pressed = hunt->time_limit > 0 && hunt->time_limit / 2 < hunt->seconds;
   effort_begin(&inspection.effort, subject, NULL, deadline_after(hunt->time_limit));
-  status = inspect(&inspection, host, is_pressed ? hunt->time_limit / 2 : hunt->seconds);
+  status = inspect(&inspection, hunt, host, is_pressed ? hunt->time_limit / 2 : hunt->seconds);
   status = effort_end(&inspection.effort, status);
   inspection_free(&inspection);
   return status;

@@ -95,9 +95,9 @@ static void contrast(text *out, hook hook, digest a, const char *a_way, digest b
 
 /* Backwards, so that each call has other calls before it than it had. The earliest state at fault
  * is the one to report, since the moves to a later one might not replay. */
-pz_status test_repeatability(inspection *inspection) {
+static pz_status ask_again(inspection *inspection, uint32_t count, const char *when) {
   uint32_t culprit = NO_STATE;
-  for (uint32_t state = inspection->digested; state-- > 0;) {
+  for (uint32_t state = count < inspection->digested ? count : inspection->digested; state-- > 0;) {
     for (hook hook = HOOK_COUNT; hook-- > 0;) {
       digest first = inspection->first_digests[(size_t)state * HOOK_COUNT + hook], again;
       pz_status status = take_digest(inspection, &inspection->lua, hook,
@@ -106,12 +106,73 @@ pz_status test_repeatability(inspection *inspection) {
       if (digests_agree(first, again, true)) continue;
       culprit = state;
       text_clear(&inspection->message);
-      contrast(&inspection->message, hook, first, "when first asked", again, "when asked again");
+      contrast(&inspection->message, hook, first, "when first asked", again, when);
     }
   }
   if (culprit == NO_STATE) return PZ_OK;
   inspection->book->is_unsound = true;
   return report_state(inspection, "hidden state", culprit);
+}
+
+pz_status test_repeatability(inspection *inspection) {
+  return ask_again(inspection, inspection->digested, "when asked again");
+}
+
+/* ---- Beside other cases ---- */
+
+enum { MOST_EXAMPLES_MET = 6, ASKED_IN_COMPANY = 48 };
+
+pz_status dismiss_case(inspection *inspection, pz_case *level, pz_status status) {
+  effort *effort = &inspection->effort;
+  if (status) *effort->fault = effort->level->puzzle->engine->fault;
+  runner_attach(effort->runner, inspection->problem);
+  effort->runner->alarm = inspection->lua.alarm;
+  pz_case_free(level);
+  return status;
+}
+
+/* A case that is refused is reported in its own turn. */
+static pz_status ask_after(inspection *inspection, pz_case *other, pz_status status) {
+  status = dismiss_case(inspection, other, status);
+  if (status == PZ_ERROR_INPUT || status == PZ_ERROR_SCRIPT || status == PZ_ERROR_USAGE)
+    return PZ_OK;
+  if (status || !other) return status;
+  return ask_again(inspection, ASKED_IN_COMPANY,
+                   "once another case is set up; keep what `setup` works out in its own locals");
+}
+
+static uint64_t draw(void *random) {
+  return next_random(random);
+}
+
+pz_status test_company(inspection *inspection, pz_reader *rest) {
+  pz_puzzle *puzzle = inspection->effort.level->puzzle;
+  script *script = &puzzle->script;
+  const bool *is_unsound = &inspection->book->is_unsound;
+  pz_case *other = NULL;
+  pz_status status = PZ_OK;
+  if (rest) {
+    status = pz_reader_next(rest, &other);
+    status = ask_after(inspection, other, status);
+  }
+  if (!status && !*is_unsound && script->has_propose) {
+    text *proposal = &inspection->scratch;
+    text_clear(proposal);
+    other = NULL;
+    status = script_propose(script, draw, &inspection->random, proposal, &puzzle->engine->fault);
+    if (!status)
+      status = pz_case_from_text(puzzle, text_string(proposal), proposal->length, &other);
+    status = ask_after(inspection, other, status);
+  }
+  for (size_t i = 0; !status && !*is_unsound && i < script->example_count && i < MOST_EXAMPLES_MET;
+       i++) {
+    const example *example = &script->examples[i];
+    other = NULL;
+    status = puzzle_use_example(puzzle, example);
+    if (!status) status = pz_case_from_text(puzzle, example->input, example->input_length, &other);
+    status = ask_after(inspection, other, status);
+  }
+  return status;
 }
 
 /* ---- Against the host's case ---- */

@@ -299,3 +299,26 @@ pz_status test_pieces(inspection *inspection, uint32_t state) {
   }
   return PZ_OK;
 }
+
+/* ---- Permutations ---- */
+
+pz_status test_permutations(inspection *inspection, uint32_t state) {
+  effort *effort = &inspection->effort;
+  const layout *layout = &inspection->problem->layout;
+  const pz_word *here = graph_state(&inspection->graph, state);
+  const pz_successors *next = &effort->runner->next;
+  text *message = &inspection->message;
+  pz_status status = runner_expand(effort->runner, here, 1, 0, 0);
+  for (uint32_t i = 0; !status && i < next->count; i++) {
+    const pz_word *there = next->states + i * layout->words;
+    const pz_field *field = layout_broken_permutation(layout, there);
+    if (!field) continue;
+    text_add_string(message, "the move `");
+    status = setup_name_move(effort->level->setup, HOOK_MOVES, here, (solution_move){NULL, i},
+                             there, message, effort->fault);
+    text_format(message, "` leaves a value twice in the permutation `%s`: ", field->name);
+    describe_state(layout, there, message);
+    return status == PZ_ERROR_SCRIPT ? PZ_OK : status;
+  }
+  return status;
+}

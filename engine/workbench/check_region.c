@@ -173,20 +173,34 @@ static pz_status trace_lineages(inspection *inspection) {
   return PZ_OK;
 }
 
-/* Goes on one state at a time, to find the one at which a rule fails. */
+/* Sets *found to the first state with a move that breaks a permutation, if there is one. */
+static pz_status find_breaking_move(inspection *inspection, uint32_t *found) {
+  const graph *graph = &inspection->graph;
+  for (uint32_t state = 0; state < graph_size(graph); state++) {
+    if (inspection->lineages[state].parent == NO_STATE) continue;
+    pz_status status = test_permutations(inspection, state);
+    if (!status) status = effort_spend(&inspection->effort, 0);
+    if (inspection->message.length) *found = state;
+    if (status || inspection->message.length) return status == PZ_ERROR_SCRIPT ? PZ_OK : status;
+  }
+  return PZ_OK;
+}
+
+/* Goes on one state at a time, to find the one at which a rule fails. A broken permutation before
+ * that is the likelier cause. */
 static pz_status report_error(inspection *inspection) {
   graph *graph = &inspection->graph;
   effort *effort = &inspection->effort;
-  text_add_string(&inspection->message, effort->fault->message);
+  fault error = *effort->fault;
   pz_status status = PZ_OK;
   for (int left = 256; !status && left && !graph->store.broken; left--)
     status = graph_grow(graph, effort, graph->expanded + 1U);
   if (status && status != PZ_ERROR_SCRIPT) return status;
-  uint32_t state = status ? graph->expanded : 0;
-  for (uint32_t i = graph_size(graph); graph->store.broken && i-- > 0;)
-    if (layout_broken_permutation(&inspection->problem->layout, graph_state(graph, i))) state = i;
+  uint32_t state = status && !graph->store.broken ? graph->expanded : 0;
   inspection->book->is_unsound = true;
   status = trace_lineages(inspection);
+  if (!status) status = find_breaking_move(inspection, &state);
+  if (!inspection->message.length) text_add_string(&inspection->message, error.message);
   return status ? status : report_state(inspection, "error", state);
 }
 
@@ -220,6 +234,22 @@ pz_status explore(inspection *inspection, double until) {
 }
 
 /* ---- Findings ---- */
+
+void explain_no_solution(const inspection *inspection, text *out) {
+  const graph *graph = &inspection->graph;
+  if (!graph->expanded || graph_distance(graph, 0) != NO_DISTANCE) return;
+  size_t edge = graph->out.firsts[0], end = graph->out.firsts[1];
+  bool has_moves = edge < end;
+  while (edge < end && graph->out.ends[edge] == 0) edge++;
+  if (!has_moves)
+    text_add_string(out, "\n  `moves` makes no move at the start: it must call `move` for each, "
+                         "and what it returns is ignored");
+  else if (edge == end)
+    text_add_string(out, "\n  no move changes the position: set the fields of what `move` returns");
+  else if (graph_is_whole(graph))
+    text_format(out, "\n  no position that the moves reach is a goal%s",
+                inspection->problem->goal_is_state ? "" : ": `goal` never returns true");
+}
 
 /* Sets the walk to the moves that reach `state`, and then take the inspection's edge. */
 static pz_status retrace(inspection *inspection, uint32_t state, bool *from_goal) {

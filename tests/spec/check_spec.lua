@@ -170,6 +170,71 @@ describe("engine check", function()
     assert_replays(finding, "puzzles/stones.lua")
   end)
 
+  -- Counts up to the case's number. The pieces of Lua replace its parts.
+  local function findings_with(parts)
+    local source = [[
+      local field, read = require "puzzle.field", require "puzzle.read"
+      local STRIDE, top = 1, nil
+      local function setup(target)
+        ${setup local top = target}
+        return {
+          state = { at = field.range(0, 9) },
+          start = { at = 0 },
+          goal = function(here) ${goal return here.at == top} end,
+          moves = function(here, move) ${moves if here.at < 9 then move("+").at = here.at + STRIDE end} end,
+          ${more }
+        }
+      end
+      local examples = { { input = "3", cost = 3 }, { input = "5", cost = 5 } }
+      return { name = "count", case = read.integer(0, 9), setup = setup, examples = examples }]]
+    source = source:gsub("%${(%l+) (.-)}", function(part, usual) return parts[part] or usual end)
+    local run = support.run { "check", "--json", "--seconds=0", support.file("count.lua", source) }
+    return assert(support.json(run.stdout)[1], run.stderr).findings
+  end
+
+  -- The kind, a pattern for the message, how many findings there are, and the parts.
+  -- stylua: ignore
+  for _, slip in ipairs {
+    { "hidden state", "once another case is set up", 1, { setup = "top = target" } },
+    { "undefined", "count.lua:4: `STRIDES`.*`STRIDE`", 1, { setup = "local top = STRIDES or target" } },
+    { "undefined", "count.lua:8: `herr`.*`here`", 1, { goal = "return here.at == top or here.at == 8 and herr" } },
+    { "names", "both named `a`", 1, { moves = 'move("a").at = math.min(here.at + 1, 9) move("a")' } },
+    { "names", "`spell` must return text", 1, { more = "spell = function() end" } },
+    { "show", "must return text", 1, { more = "show = function(here) return here.at < 7 and 'x' end" } },
+    { "show", "width", 1, { more = "show = function() return width + 1 end" } },
+    { "write", "is refused", 1, { more = "write = function() return 'ten' end" } },
+    { "write", "must return text", 1, { more = "write = function() return true end" } },
+    { "error", "count.lua:9", 1, { moves = "here.at = 1" } },
+    { "examples", "broken", 1, { setup = "error 'broken'" } },
+    { "examples", "makes no move", 2, { moves = "return { here }" } },
+    { "examples", "no move changes the position", 2, { moves = "move { at = 1 }" } },
+    { "examples", "`goal` never returns true", 2, { goal = "local _ = here.at == top" } },
+  } do
+    local kind, message, count, parts = table.unpack(slip)
+    it(("finds only %s in `%s`"):format(kind, select(2, next(parts))), function()
+      local findings = findings_with(parts)
+      assert.same({ count, kind }, { #findings, findings[1].kind })
+      assert.matches(message, findings[1].message)
+    end)
+  end
+
+  it("passes one move that is made twice, and a look-up among the globals", function()
+    local moves = 'for _ = 1, 2 do move("+").at = math.min(here.at + 1, 9) end'
+    assert.same({}, findings_with { moves = moves, setup = 'local top = _G["x" .. 7] or target' })
+  end)
+
+  it("names the move that breaks a permutation", function()
+    local source = support.read(workbench.pancakes "k"):gsub("= here%.p", "= there.p")
+    local finding = finding_of("error", support.file("pancakes.lua", source))
+    assert.matches(
+      "move `2` leaves a value twice in the permutation `p`: p=[1,1,5,2,4]",
+      finding.message,
+      1,
+      true
+    )
+    assert.equal("p=[3,1,5,2,4]", finding.position)
+  end)
+
   it("finds a proposal that the puzzle refuses", function()
     local path = workbench.edited("eight", '7, 8, "x"', '7, 7, "x"')
     assert.matches("is refused", finding_of("propose", path).message)
