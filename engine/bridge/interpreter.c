@@ -4,6 +4,7 @@
 #include "bridge/views.h"
 
 #include <math.h>
+#include <stdio.h>
 
 /* The upvalues of `move`, after the ring of positions that it returns. */
 enum { UPVALUE_VIEWS = VIEW_RING + 1, UPVALUE_LABELS };
@@ -189,6 +190,17 @@ static pz_status edit(void *context, hook hook, pz_word *states, size_t count, f
   return run((expansion){.setup = context, .hook = hook, .states = states, .count = count}, fault);
 }
 
+static void warn_of_fallbacks(void *context, hook hook) {
+  const script *script = ((const setup *)context)->script;
+  const host *host = &script->runtime.host;
+  char message[512];
+  snprintf(message, sizeof message,
+           "%.300s: `%s` keeps falling back from C to Lua, which is slow; see \"Faults and rare "
+           "cases\" in the compiler's manual",
+           script->path, HOOK_NAMES[hook]);
+  host->notice(host->user, message, true);
+}
+
 interpreter interpreter_of(setup *setup) {
-  return (interpreter){setup, expand, ask, edit};
+  return (interpreter){setup, expand, ask, edit, warn_of_fallbacks};
 }

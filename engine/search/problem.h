@@ -29,6 +29,8 @@ typedef struct interpreter {
   pz_status (*ask)(void *context, hook hook, const pz_word *states, size_t count, int64_t *answers,
                    fault *fault);
   pz_status (*edit)(void *context, hook hook, pz_word *states, size_t count, fault *fault);
+  /* Told that a hook in C keeps leaving states to it. Any thread may call this. May be NULL. */
+  void (*warn_of_fallbacks)(void *context, hook hook);
 } interpreter;
 
 /* Hooks in C. `moves` is the member that is set for HOOK_MOVES, and so on. */

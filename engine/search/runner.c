@@ -133,6 +133,13 @@ static pz_status tidy_successors(runner *runner, bool *again) {
   return grown ? PZ_OK : fail_for_memory(&runner->fault);
 }
 
+static void count_fallback(runner *runner, hook hook) {
+  enum { WORTH_A_WARNING = 10000 };
+  const interpreter *lua = &runner->problem->interpreter;
+  if (++runner->fallbacks[hook] == WORTH_A_WARNING && lua->warn_of_fallbacks)
+    lua->warn_of_fallbacks(lua->context, hook);
+}
+
 static pz_status serve(runner *runner, request request) {
   if (!request.count) return PZ_OK;
   if (!problem_is_native(runner->problem, request.hook)) return interpret(runner, request);
@@ -149,6 +156,7 @@ static pz_status serve(runner *runner, request request) {
     one.count = 1;
     status = interpret(runner, one);
     if (status) return status;
+    count_fallback(runner, request.hook);
     skip(runner, &request, 1);
   }
   return PZ_OK;

@@ -30,6 +30,7 @@ typedef struct runner {
   const char **labels;
   pz_word *images, *picked;
   void *scratch[HOOK_COUNT];
+  uint64_t fallbacks[HOOK_COUNT]; /* States that a hook in C has left to the interpreter. */
   uint32_t native_version;
 } runner;
 

@@ -97,6 +97,17 @@ describe("a hook outside the subset", function()
   end)
 end)
 
+describe("a compiled hook that keeps falling back to Lua", function()
+  it("is named once, and only when that is often", function()
+    local puzzle = hop { moves = "if ({ [here.cell + 0.5] = true })[here.cell + 0.5] then " .. STEP .. " end" }
+    assert.equal("", compiled(puzzle, "100").stderr)
+    local results, run = outcomes({ "--rules", "compiled", puzzle }, "30000\n30001\n")
+    assert.same({ 30000, 30001 }, { results[1].cost, results[2].cost })
+    assert.equal(1, #support.lines(run.stderr))
+    assert.matches("hop.lua: `moves` keeps falling back from C to Lua", run.stderr, 1, true)
+  end)
+end)
+
 describe("an object that a hook makes", function()
   local CLASSES = "local Base = { step = 1 } Base.__index = Base "
     .. "local Derived = setmetatable({}, Base) "
