@@ -187,10 +187,11 @@ typedef struct pz_value {
   double number;
   const char *text;
   const struct pz_value *items;
-  size_t length; /* Of `text`, or of `items`. */
+  size_t length; /* Of `items`, or of `text`: then it may be PZ_WHOLE_STRING. */
 } pz_value;
 
-/* Skips the puzzle's reader: `value` is the case as `setup` takes it. */
+/* `value` is the case as `setup` takes it. This skips the puzzle's reader and its checks, so the
+ * host or `setup` must refuse what is malformed. */
 PZ_API pz_status pz_case_from_value(pz_puzzle *puzzle, const pz_value *value, pz_case **level);
 PZ_API void pz_case_free(pz_case *level);
 /* Its place in the input, from 1. */
