@@ -61,13 +61,14 @@ static void the_time_limit_stops_every_kind_of_loop(void **unused) {
   pz_engine_free(engine);
 }
 
+static const char STUCK[] =
+    "return { name = 'stuck', case = require('puzzle.read').integer(), setup = function()\n"
+    "  return { state = { n = require('puzzle.field').boolean() }, start = { n = false },\n"
+    "           goal = { n = true }, moves = function() while true do pcall(error) end end }\n"
+    "end }";
+
 static void a_hook_that_never_returns_is_a_time_limit_of_its_search(void **unused) {
   (void)unused;
-  static const char STUCK[] =
-      "return { name = 'stuck', case = require('puzzle.read').integer(), setup = function()\n"
-      "  return { state = { n = require('puzzle.field').boolean() }, start = { n = false },\n"
-      "           goal = { n = true }, moves = function() while true do pcall(error) end end }\n"
-      "end }";
   pz_engine_options options = engine_defaults();
   options.script_time_limit = 2;
   fixture walk = open_case(&options, WALK, "3");
@@ -86,6 +87,26 @@ static void a_hook_that_never_returns_is_a_time_limit_of_its_search(void **unuse
   OK(pz_solve(walk.level, NULL, NULL, &search));
   assert_int_equal(pz_search_result(search)->cost, 4);
   pz_engine_free(walk.engine);
+}
+
+static void a_hook_that_never_returns_cannot_freeze_a_hint(void **unused) {
+  (void)unused;
+  pz_engine_options options = engine_defaults();
+  options.script_time_limit = 1;
+  pz_engine *engine;
+  pz_puzzle *stuck;
+  pz_case *level;
+  pz_state *state;
+  const pz_advice *advice;
+  OK(pz_engine_new(&options, &engine));
+  OK(pz_puzzle_load_text(engine, "stuck.lua", STUCK, PZ_WHOLE_STRING, &stuck));
+  OK(pz_case_from_text(stuck, "1", 1, &level));
+  OK(pz_case_start(level, &state));
+  do OK(pz_hint(state, NULL, 0.002, &advice));
+  while (advice->outcome == PZ_RUNNING);
+  assert_int_equal(advice->outcome, PZ_LIMITED);
+  assert_int_equal(advice->limit, PZ_LIMIT_TIME);
+  pz_engine_free(engine);
 }
 
 /* Returns the first source that does not fail as it should, since only the main thread may assert.
@@ -118,6 +139,7 @@ int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(the_time_limit_stops_every_kind_of_loop),
       cmocka_unit_test(a_hook_that_never_returns_is_a_time_limit_of_its_search),
+      cmocka_unit_test(a_hook_that_never_returns_cannot_freeze_a_hint),
       cmocka_unit_test(recursion_is_an_error_within_the_promised_stack),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);
