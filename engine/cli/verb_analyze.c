@@ -1,8 +1,12 @@
 /* engine analyze: the figures of each case, its shortest solutions, or its state graph. */
 #include "display.h"
+#include "process.h"
 
 #include <inttypes.h>
+#include <stdatomic.h>
 #include <string.h>
+
+enum { VAST_STATES = 5000000 };
 
 typedef struct analyzing {
   command *command;
@@ -202,6 +206,18 @@ static exit_code analyze_all(analyzing *run) {
   return code ? code : run->code;
 }
 
+/* Without a limit, a vast case takes all the memory before it gives any figure. */
+static void advise_on_limits(void *user, uint64_t case_number, const pz_stats *stats) {
+  static atomic_bool advised;
+  note_progress(user, case_number, stats);
+  if (stats->stored < VAST_STATES || atomic_exchange(&advised, true)) return;
+  complain(EXIT_ANSWERED,
+           "case %" PRIu64 " has over %s states, and analyze goes on until it has them all or "
+           "memory runs out. With --time-limit SECONDS or --node-limit N it gives the figures "
+           "that it can.",
+           case_number, with_commas(VAST_STATES).text);
+}
+
 static exit_code analyze(command *command) {
   analyzing run = {.command = command};
   pz_analyze_options_init(&run.options, sizeof run.options);
@@ -214,6 +230,8 @@ static exit_code analyze(command *command) {
     return complain(EXIT_USAGE, "give only one of --census, --solutions and --dot");
   if (dot && command->json) return complain(EXIT_USAGE, "give only one of --dot and --json");
   if (census) return run_census(command);
+  pz_solve_options *solve = &command->solve_options;
+  if (solve->time_limit <= 0 && !solve->node_limit) solve->progress = advise_on_limits;
   if (!dot && !run.most_solutions) return analyze_all(&run);
   return for_each_case(command, command->operands[1], dot ? export_graph : list_solutions, &run);
 }

@@ -237,3 +237,15 @@ describe("engine analyze", function()
     assert.equal(expected, table.concat(edges, ", "))
   end)
 end)
+
+describe("engine analyze on a vast case #plain", function()
+  it("says which flags bound it", function()
+    local errors = support.quote(support.folder() .. "/errors")
+    local line = [[
+      "$ENGINE" analyze --memory-limit 1G puzzles/fifteen.lua %s 2>%s &
+      until grep -qs node-limit %s || ! kill -0 $!; do sleep 0.1; done; kill $!; cat %s]]
+    local case = support.quote(support.file("case", "1 2 3 4 5 6 7 8 9 10 11 12 0 13 14 15"))
+    local run = support.shell(line:format(case, errors, errors, errors))
+    assert.matches("case 1 has over 5,000,000 states.*%-%-time%-limit", run.stdout)
+  end)
+end)
