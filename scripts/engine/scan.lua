@@ -73,7 +73,7 @@ function scan.word(text, position, set, length)
   end
   if set then
     local _, stop = helpers.loose_symbols(text, position, symbols.touching[set], after - position)
-    if stop - position == length and text:find("^[,;]", stop) then after = stop end
+    if stop < after and stop - position == length and text:find("^[,;]", stop) then after = stop end
     if stop < after then fault.expected_symbol(text, stop, symbols.named(set)) end
   end
   if length and after - position ~= length then

@@ -178,7 +178,7 @@ local grids = {}
 ---@param rows Rows
 ---@param set string
 local function require_once(rows, set)
-  for symbol in symbols.spelled[set]:gmatch "." do
+  for _, symbol in ipairs(symbols.members[set]) do
     local found = false
     for number, row in ipairs(rows) do
       local column = row:find(symbol, 1, true)
@@ -215,9 +215,9 @@ function grids.grid(text, position, format)
     collect = helpers.loose_symbols,
   }
   position = skip_spaces(text, position)
-  local spelled = symbols.spelled[format.symbols]
-  if not spelled:find "[:=]" then position = LABEL:match(text, position) end
-  if text:sub(position, position) == "[" and not spelled:find "%[" then
+  local is_symbol = symbols.members[format.symbols]
+  if not (is_symbol[":"] or is_symbol["="]) then position = LABEL:match(text, position) end
+  if text:sub(position, position) == "[" and not is_symbol["["] then
     position = scan_lists(draft, position)
   else
     position = (format.rows and scan_sized or scan_lines)(draft, position)

@@ -29,6 +29,16 @@ symbols.spelled = memo(function(set)
   )
 end)
 
+---Each set as a list of its symbols, which also maps them to true.
+---@type table<string, table>
+symbols.members = memo(function(set)
+  local members = {}
+  for symbol in symbols.spelled[set]:gmatch "." do
+    members[#members + 1], members[symbol] = symbol, true
+  end
+  return members
+end)
+
 ---Each set as a Lua pattern that matches one of its symbols.
 ---@type table<string, string>
 symbols.pattern = memo(

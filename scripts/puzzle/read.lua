@@ -193,7 +193,7 @@ function read.line() return single(scan.line) end
 ---@return Pattern
 function read.permutation(count, lowest, blanks, what)
   check_options({ count = count, lowest = lowest, blanks = blanks, what = what }, PERMUTATION)
-  helpers.permutation("", 1, count, lowest or 1, "") -- Refuses bad bounds while the caller is known.
+  helpers.permutation("", 1, count, lowest or 1, "") -- Refuses bad bounds now, not at a case.
   return single(scan.permutation, count, lowest, blanks, what)
 end
 

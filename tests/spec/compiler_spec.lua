@@ -99,7 +99,8 @@ end)
 
 describe("a compiled hook that keeps falling back to Lua", function()
   it("is named once, and only when that is often", function()
-    local puzzle = hop { moves = "if ({ [here.cell + 0.5] = true })[here.cell + 0.5] then " .. STEP .. " end" }
+    local puzzle =
+      hop { moves = "if ({ [here.cell + 0.5] = true })[here.cell + 0.5] then " .. STEP .. " end" }
     assert.equal("", compiled(puzzle, "100").stderr)
     local results, run = outcomes({ "--rules", "compiled", puzzle }, "30000\n30001\n")
     assert.same({ 30000, 30001 }, { results[1].cost, results[2].cost })
