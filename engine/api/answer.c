@@ -52,12 +52,6 @@ static void name_moves(lua_State *lua, void *argument) {
 
 /* ---- The default answer ---- */
 
-static bool is_one_character(const char *name) {
-  if (!*name++) return false;
-  while ((*name & 0xC0) == 0x80) name++;
-  return !*name;
-}
-
 static bool join_moves(pz_search *search) {
   const char *const *names = search->names.list;
   size_t count = solver_solution(search->solver)->move_count, size = count + 1;

@@ -208,4 +208,10 @@ pz_status state_from_words(pz_case *level, const pz_word *words, pz_state **made
 bool names_finish(names *names, size_t count);
 void names_free(names *names);
 
+static inline bool is_one_character(const char *name) {
+  if (!*name++) return false;
+  while ((*name & 0xc0) == 0x80) name++;
+  return !*name;
+}
+
 #endif

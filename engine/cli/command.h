@@ -111,6 +111,8 @@ exit_code open_session(command *command);
 void close_session(command *command);
 /* A reader of the file's cases, which the puzzle owns. */
 exit_code open_input(command *command, const char *path, pz_reader **reader);
+/* For the cases of this shard, under the watchdog. */
+pz_batch_options batch_options(const command *command, void *user);
 /* Calls `visit` for each case of this shard, under the watchdog, and frees it. Goes on after
  * EXIT_LIMIT or EXIT_WRONG_ANSWER, which it returns at the end, and stops at any other failure. */
 exit_code for_each_case(command *command, const char *path,

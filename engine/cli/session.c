@@ -125,6 +125,16 @@ exit_code open_input(command *command, const char *path, pz_reader **reader) {
   return code;
 }
 
+pz_batch_options batch_options(const command *command, void *user) {
+  pz_batch_options batch;
+  pz_batch_options_init(&batch, sizeof batch);
+  batch.shard = command->shard;
+  batch.shards = command->shards;
+  batch.watch = watch_work;
+  batch.user = user;
+  return batch;
+}
+
 exit_code for_each_case(command *command, const char *path,
                         exit_code (*visit)(struct command *command, pz_case *level, void *user),
                         void *user) {

@@ -196,12 +196,7 @@ static exit_code analyze_all(analyzing *run) {
   pz_reader *reader;
   exit_code code = open_input(command, command->operands[1], &reader);
   if (code) return code;
-  pz_batch_options batch;
-  pz_batch_options_init(&batch, sizeof batch);
-  batch.shard = command->shard;
-  batch.shards = command->shards;
-  batch.watch = watch_work;
-  batch.user = run;
+  pz_batch_options batch = batch_options(command, run);
   code = check_status(command, pz_analyze_all(reader, &run->options, &batch, deliver));
   return code ? code : run->code;
 }

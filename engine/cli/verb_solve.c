@@ -84,14 +84,9 @@ static exit_code solve(command *command) {
   exit_code code = open_input(command, command->operands[1], &reader);
   if (code) return code;
 
-  pz_batch_options batch;
-  pz_batch_options_init(&batch, sizeof batch);
-  batch.shard = command->shard;
-  batch.shards = command->shards;
+  pz_batch_options batch = batch_options(command, &run);
   batch.moves = command->json;
-  batch.watch = watch_work;
   batch.deliver = deliver;
-  batch.user = &run;
   on_stuck_case(report_stuck, &run);
   code = check_status(command, pz_solve_all(reader, &command->solve_options, &batch));
   on_stuck_case(NULL, NULL);

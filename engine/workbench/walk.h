@@ -66,12 +66,6 @@ pz_status fail_for_steps(runner *runner);
 /* Lists the names of all the moves in walk->names.list. */
 pz_status walk_name(walk *walk, setup *setup, fault *fault);
 
-static inline bool is_one_character(const char *name) {
-  if (!*name++) return false;
-  while ((*name & 0xc0) == 0x80) name++;
-  return !*name;
-}
-
 /* Appends the moves as the engine prints them: run together if each is one character, and no
  * digit. */
 void text_add_moves(text *out, const char *const *moves, size_t count);

@@ -445,3 +445,17 @@ describe("rules from engine compile", function()
     end
   end)
 end)
+
+describe("engine compile", function()
+  it("makes its quickest hooks for the first example", function()
+    local function words_for(first, second)
+      local examples = ('examples = { { input = "%d" }, { input = "%d" } },'):format(first, second)
+      local source = support.read(counter()):gsub('name = "counter",', "%0" .. examples)
+      source = source:gsub("state = {", "%0 seen = field.set(1, target),")
+      source = source:gsub("start = {", "%0 seen = {},")
+      local result = run { "compile", support.file("counter.lua", source) }
+      return result.stdout:match "QUICK_WORDS[ =]+(%d+)"
+    end
+    assert.same({ "1", "2" }, { words_for(1, 90), words_for(90, 1) })
+  end)
+end)
