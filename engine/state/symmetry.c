@@ -65,7 +65,8 @@ bool symmetry_finish(symmetry *symmetry, const layout *layout, memory *memory) {
     map_fields(symmetry, layout, state, image);
     pz_word *without = images + bit / 8 * 256 * words;
     size_t half = ((size_t)1 << bit % 8) * words;
-    for (size_t i = 0; i < half; i++) without[half + i] = without[i] | image[i % words];
+    for (size_t at = 0; at < half; at += words)
+      for (size_t i = 0; i < words; i++) without[half + at + i] = without[at + i] | image[i];
   }
   symmetry->byte_images = images;
   return true;
