@@ -5,7 +5,7 @@
 
 #include <string.h>
 
-static int refuse_assignment(lua_State *lua) {
+int refuse_global_assignment(lua_State *lua) {
   const char *name = lua_isstring(lua, 2) ? lua_tostring(lua, 2) : push_description(lua, 2);
   raise_error(lua, "cannot assign the global `%s` once the file has loaded; add `local`", name);
 }
@@ -52,7 +52,7 @@ void sandbox_freeze_globals(lua_State *lua) {
   lua_createtable(lua, 0, 3);
   lua_pushvalue(lua, frozen);
   lua_setfield(lua, -2, "__index");
-  lua_pushcfunction(lua, refuse_assignment);
+  lua_pushcfunction(lua, refuse_global_assignment);
   lua_setfield(lua, -2, "__newindex");
   lua_pushboolean(lua, false);
   lua_setfield(lua, -2, "__metatable");

@@ -116,6 +116,9 @@ static void name_built_ins(lua_State *lua, hasher *hasher) {
   lua_pushcfunction(lua, require_for_script);
   lua_pushliteral(lua, "require");
   lua_rawset(lua, KNOWN);
+  lua_pushcfunction(lua, refuse_global_assignment);
+  lua_pushliteral(lua, "__newindex");
+  lua_rawset(lua, KNOWN);
   for (const embedded_file *file = EMBEDDED_FILES; file->name; file++)
     if (strncmp(file->name, "puzzle.", strlen("puzzle.")) == 0)
       add_bytes(hasher, file->source, file->source_size);

@@ -25,6 +25,7 @@ void push_copy(lua_State *lua, int table);
 
 /* In globals.c. From now on, assigning a global is an error. */
 void sandbox_freeze_globals(lua_State *lua);
+int refuse_global_assignment(lua_State *lua);
 
 /* In sandbox_tables.c. */
 void sandbox_guard_tables(lua_State *lua);

@@ -3,7 +3,7 @@
  * its worth. It is also what notices a cycle, on which the walk would never end. */
 #include "search/count.h"
 
-enum { FIRST_TURN = 1 << 16, TRIAL_SHARE = 256, MAX_TRIAL_STATES = 1 << 22 };
+enum { FIRST_TURN = 1 << 16, MAX_TRIAL_STATES = 1 << 22 };
 
 /* A merged state costs about as much as this many walked ones. */
 static const double WORTHWHILE_GAIN = 6;
@@ -44,9 +44,14 @@ static void give_up(search **search) {
   *search = NULL;
 }
 
+/* The trial has one thread, and slows as its table grows, so its share falls in a long count. */
+static uint64_t trial_nodes(uint64_t work) {
+  return work < 1 << 22 ? work / 256 : (1 << 14) + work / 2048;
+}
+
 static halt try_merging(counting *self) {
   job *job = self->search.job;
-  halt halt = search_run_aside(self->merged, self->turn_end / TRIAL_SHARE);
+  halt halt = search_run_aside(self->merged, trial_nodes(self->turn_end));
   if (halt != TURN_OVER && halt != OUT_OF_MEMORY) return halt;
   survey survey = self->merged->kind->survey(self->merged);
   if (halt == TURN_OVER && merged_count_gain(self->merged) >= WORTHWHILE_GAIN)
@@ -69,7 +74,8 @@ static halt run(search *search, worker *worker) {
     }
     halt halt = search_run(self->tree, self->turn_end);
     if (halt != TURN_OVER) return halt;
-    self->trial_due = true;
+    /* Threads all come back as soon as one has done its part of the turn. */
+    self->trial_due = search->job->work >= self->turn_end;
   }
   return search_run(self->tree ? self->tree : self->merged, NO_BOUND);
 }
