@@ -5,7 +5,7 @@ local Program, Walk, types =
 
 -- Each adds methods to Walk.
 local CONSTRUCTS = "expressions operators tables positions variables calls statements speculation "
-  .. "loops library library_strings library_patterns classes"
+  .. "loops library library_numbers library_strings library_patterns classes"
 for name in CONSTRUCTS:gmatch "%S+" do
   require("compiler." .. name)
 end
