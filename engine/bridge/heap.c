@@ -90,12 +90,14 @@ static void *resize_any(heap *heap, void *block, size_t old_size, size_t new_siz
 __attribute__((noinline)) static void *reallocate(heap *heap, void *block, size_t old_size,
                                                   size_t new_size) {
   void *moved = resize_any(heap, block, old_size, new_size);
-  if (!moved && new_size) {
+  if (heap->starved && new_size > old_size) {
+    /* Lua asks again at once, after collecting garbage. LPeg does not, and its loss must stand. */
+    if (block != heap->refused_block || new_size != heap->refused_size) heap->refused_size = 0;
+    heap->starved = !moved || !heap->refused_size;
+  } else if (!heap->starved && !moved && new_size) {
     heap->starved = true;
     heap->refused_block = block;
     heap->refused_size = new_size;
-  } else if (block == heap->refused_block && new_size == heap->refused_size) {
-    heap->starved = false;
   }
   return moved;
 }

@@ -117,8 +117,8 @@ static bool refuse_from(const trial *trial, bool loaded, size_t first, size_t ru
 }
 
 static void refuse_each(const trial *trial, bool loaded) {
-  static const size_t RUNS[] = {1, SIZE_MAX / 2};
-  for (size_t at = 0; at < 2; at++) {
+  static const size_t RUNS[] = {1, 2, SIZE_MAX / 2};
+  for (size_t at = 0; at < sizeof RUNS / sizeof *RUNS; at++) {
     size_t first = 1;
     while (refuse_from(trial, loaded, first, RUNS[at])) first++;
     assert_true(first > 10);
