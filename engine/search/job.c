@@ -38,6 +38,8 @@ void job_set_aside(job *job, bool aside) {
 static void pace(worker *worker, double now) {
   double gap = now - worker->polled_at;
   worker->polled_at = now;
+  /* A look that comes early, as a spell begins or a table grows, says nothing of the stride. */
+  if (!worker->expanded || worker->expanded < worker->next_poll) return;
   if (gap > 2 * POLL_INTERVAL)
     worker->poll_stride /= 4;
   else if (gap < POLL_INTERVAL / 2 && worker->poll_stride < MAX_POLL_STRIDE)
@@ -138,9 +140,7 @@ halt reserve_slowly(worker *worker, store *store, size_t more) {
   for (;;) {
     store_readiness readiness = store_make_room(store, more);
     if (readiness != STORE_BUSY) return readiness == STORE_READY ? GO_ON : OUT_OF_MEMORY;
-    uint64_t stride = worker->poll_stride;
     TRY(worker_poll(worker));
-    worker->poll_stride = stride;
   }
 }
 

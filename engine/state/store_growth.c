@@ -9,7 +9,7 @@
 enum {
   FIRST_SLOTS = 512,
   QUADRUPLE_BELOW = 1 << 16,
-  CLEAR_AT_ONCE = 1 << 18,
+  CLEAR_AT_ONCE = 1 << 15, /* In a virtual machine, each fresh page can take 50 microseconds. */
   ENTER_AT_ONCE = 2048
 };
 static const size_t MAX_STATES = (size_t)1 << 31;
