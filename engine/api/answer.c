@@ -59,8 +59,7 @@ static bool join_moves(pz_search *search) {
   for (size_t i = 0; i < count; i++) {
     bool is_byte = names[i][0] && !names[i][1];
     size += is_byte ? 1 : strlen(names[i]);
-    /* Digits that touch would read as one number. */
-    spaced |= is_byte ? names[i][0] >= '0' && names[i][0] <= '9' : !is_one_character(names[i]);
+    spaced |= needs_spaces(names[i]);
   }
   text *answer = &search->answer;
   char *end = RESERVE(answer->memory, answer->bytes, size) ? answer->bytes : NULL;

@@ -214,4 +214,9 @@ static inline bool is_one_character(const char *name) {
   return !*name;
 }
 
+/* Whether moves with this name are printed apart. Digits that touch would read as one number. */
+static inline bool needs_spaces(const char *name) {
+  return (*name >= '0' && *name <= '9') || !is_one_character(name);
+}
+
 #endif

@@ -61,6 +61,7 @@ struct verb {
   const char *about;
   size_t least_operands, most_operands;
   bool loads_puzzle; /* Its first operand is a puzzle. */
+  bool refuses_shard;
   /* Beyond the common ones; NULL, or a list that ends with {0}. Where two verbs have a flag of the
    * same name, both take a value or neither does. */
   const flag *flags;

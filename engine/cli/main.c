@@ -31,9 +31,13 @@ static exit_code run(command *command) {
   if (!code && verb->loads_puzzle) code = open_session(command);
   if (!code && verb->loads_puzzle) code = protect_inputs(command);
   if (code) return code;
-  if (!help) return verb->run(command);
-  print_puzzle_help(command);
-  return EXIT_ANSWERED;
+  if (help) {
+    print_puzzle_help(command);
+    return EXIT_ANSWERED;
+  }
+  if (verb->refuses_shard && command->shards > 1)
+    return complain(EXIT_USAGE, "--shard does not apply to %s", verb->name);
+  return verb->run(command);
 }
 
 int main(int count, char **words) {

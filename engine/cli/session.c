@@ -22,15 +22,15 @@ static exit_code find_puzzle(command *command) {
     return EXIT_ANSWERED;
   }
   char *folder = strpbrk(name, "/.") ? NULL : installed_puzzles_directory(command->program);
-  char *guess = guess_intent(command);
   if (folder) command->puzzle_path = new_text("%s/%s.lua", folder, name);
   exit_code code = EXIT_ANSWERED;
-  if (!folder)
-    code = complain(EXIT_USAGE, "cannot read %s: %s%s", name, strerror(problem), guess);
-  else if (file_problem(command->puzzle_path))
-    code =
-        complain(EXIT_USAGE, "'%s' is no file, no verb and no puzzle in %s%s", name, folder, guess);
-  free(guess);
+  if (!folder || file_problem(command->puzzle_path)) {
+    char *guess = guess_intent(command);
+    code = folder ? complain(EXIT_USAGE, "'%s' is no file, no verb and no puzzle in %s%s", name,
+                             folder, guess)
+                  : complain(EXIT_USAGE, "cannot read %s: %s%s", name, strerror(problem), guess);
+    free(guess);
+  }
   free(folder);
   return code;
 }

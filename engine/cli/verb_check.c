@@ -78,7 +78,6 @@ static void print_text(const pz_check_report *report) {
 }
 
 static exit_code check(command *command) {
-  if (command->shards > 1) return complain(EXIT_USAGE, "--shard does not apply to check");
   pz_check_options options;
   pz_check_options_init(&options, sizeof options);
   options.solve = &command->solve_options;
@@ -117,6 +116,7 @@ const verb CHECK_VERB = {
     .least_operands = 1,
     .most_operands = 2,
     .loads_puzzle = true,
+    .refuses_shard = true,
     .flags = FLAGS,
     .run = check,
 };

@@ -255,7 +255,6 @@ static pz_status run_game(game *game, pz_reader *reader, pz_case *level) {
 }
 
 static exit_code play(command *command) {
-  if (command->shards > 1) return complain(EXIT_USAGE, "--shard does not apply to play");
   uint64_t number = 1;
   if (!flag_integer(command, "case", 1, UINT64_MAX, &number)) return EXIT_USAGE;
   if (strcmp(command->operands[1], "-") == 0)
@@ -285,6 +284,7 @@ const verb PLAY_VERB = {
     .least_operands = 2,
     .most_operands = 2,
     .loads_puzzle = true,
+    .refuses_shard = true,
     .flags = FLAGS,
     .run = play,
 };

@@ -33,7 +33,6 @@ static exit_code mention_other_cases(command *command, pz_reader *reader) {
 }
 
 static exit_code report(command *command) {
-  if (command->shards > 1) return complain(EXIT_USAGE, "--shard does not apply to report");
   pz_report_options options;
   pz_report_options_init(&options, sizeof options);
   options.solve = &command->solve_options;
@@ -75,6 +74,7 @@ const verb REPORT_VERB = {
     .least_operands = 1,
     .most_operands = 2,
     .loads_puzzle = true,
+    .refuses_shard = true,
     .flags = FLAGS,
     .run = report,
 };

@@ -37,7 +37,7 @@ typedef struct idastar {
   search search;
   walk_plan plan;
   phase phase;
-  uint64_t rounds, longest_round;
+  uint64_t rounds;
   bool splitting;
   walker trunk;
   uint64_t expanded_before, generated_before; /* The job's figures before the branches. */
@@ -148,10 +148,9 @@ static halt begin_round(idastar *self, worker *worker) {
   }
   if (self->plan.bound == INT64_MAX || self->plan.bound > job->problem->max_cost) return EXHAUSTED;
   /* A block overshoots the goal, so it stays small beside the work already done. */
-  uint64_t block = job->problem->weighted ? 1 : 1 + self->longest_round / 64;
+  uint64_t block = job->problem->weighted ? 1 : 1 + self->plan.longest_round / 64;
   self->plan.block = batch_size(job, block < MAX_BLOCK ? (size_t)block : MAX_BLOCK);
-  self->splitting = self->plan.block > 1 && self->longest_round >= SPLIT_FROM;
-  self->plan.expected = self->longest_round;
+  self->splitting = self->plan.block > 1 && self->plan.longest_round >= SPLIT_FROM;
   TRY(walker_start(&self->trunk, job, &self->plan));
   atomic_store(&self->next_branch, 0);
   atomic_store(&self->winner, NO_BRANCH);
@@ -186,7 +185,8 @@ static void end_round(idastar *self) {
   job *job = self->search.job;
   job->overflowed |= self->trunk.overflowed && job->problem->max_cost == INT64_MAX;
   self->plan.bound = self->trunk.next_bound;
-  if (self->trunk.expanded > self->longest_round) self->longest_round = self->trunk.expanded;
+  if (self->trunk.expanded > self->plan.longest_round)
+    self->plan.longest_round = self->trunk.expanded;
   if (++self->rounds >= 4) self->prover_due += 16 + self->trunk.expanded / PROVER_SHARE;
   self->phase = BETWEEN_ROUNDS;
 }
@@ -249,8 +249,7 @@ search *idastar_new(job *job, estimator estimator, int64_t lower_bound, uint64_t
   static const search_kind KIND = {run, look, close_search};
   idastar *self = search_new(job, &KIND, sizeof *self);
   if (!self) return NULL;
-  self->plan = (walk_plan){estimator, lower_bound, 1, 0};
-  self->longest_round = work_so_far;
+  self->plan = (walk_plan){estimator, lower_bound, 1, work_so_far};
   self->trunk = walker_new(job->memory);
   return &self->search;
 }

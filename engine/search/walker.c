@@ -22,7 +22,7 @@ static halt begin(walker *walker, const job *job, const walk_plan *plan, uint32_
   walker->level_count = 0;
   NEED(job->memory, walker->best, job->words);
   TRY(make_room(walker, job, end));
-  if (plan->block > 1) TRY(recall_begin(&walker->recall, job, plan->expected));
+  if (plan->block > 1) TRY(recall_begin(&walker->recall, job, plan->longest_round));
   walker->levels[walker->level_count++] = (level){first, first, end, 0, 0};
   walker->first_depth = depth;
   walker->next_bound = INT64_MAX;

@@ -15,7 +15,7 @@ typedef struct walk_plan {
   /* States expanded at a time. With 1, the walk never returns to a state on its own path; with
    * more, it skips the move that undoes the last, and the states that it recalls. */
   size_t block;
-  uint64_t expected; /* About how many states one walk will expand. */
+  uint64_t longest_round; /* The most states that a round has expanded so far. */
 } walk_plan;
 
 typedef struct level {

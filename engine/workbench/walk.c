@@ -175,8 +175,7 @@ pz_status walk_name(walk *walk, setup *setup, fault *fault) {
 
 void text_add_moves(text *out, const char *const *moves, size_t count) {
   bool spaced = false;
-  for (size_t i = 0; i < count; i++)
-    spaced = spaced || !is_one_character(moves[i]) || (*moves[i] >= '0' && *moves[i] <= '9');
+  for (size_t i = 0; i < count; i++) spaced = spaced || needs_spaces(moves[i]);
   for (size_t i = 0; i < count; i++) {
     if (i && spaced) text_add_string(out, " ");
     text_add_string(out, moves[i]);
