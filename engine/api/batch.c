@@ -333,6 +333,8 @@ static void work_on_claimed(case_thread *self) {
 
 static void work(case_thread *self) {
   batch *batch = self->shown.batch;
+  runtime *runtime = &puzzle_of(self)->script.runtime;
+  runtime_collect_by_generations(runtime, true);
   self->reviewed = clock_seconds();
   mutex_lock(&batch->lock);
   for (; claim_case(self); self->cases++) {
@@ -343,6 +345,7 @@ static void work(case_thread *self) {
   batch->working--;
   mutex_unlock(&batch->lock);
   attachment_release(&self->shown.scratch);
+  runtime_collect_by_generations(runtime, false);
 }
 
 /* Reads up to the case that is claimed next, so that no result waits for that reading. False if

@@ -88,10 +88,11 @@ static void share(lua_State *lua, pz_puzzle *puzzle, const preparation *job) {
 /* ---- Making cases ---- */
 
 pz_case *case_new(pz_puzzle *puzzle, uint64_t number) {
-  pz_case *level = memory_new(puzzle->engine->memory, sizeof *level);
+  pz_case *level = puzzle->spare_case;
+  puzzle->spare_case = NULL;
+  if (!level) level = memory_new(puzzle->engine->memory, sizeof *level);
   if (!level) return NULL;
-  level->puzzle = puzzle;
-  level->number = number;
+  *level = (pz_case){.puzzle = puzzle, .start = level->start, .number = number};
   child_adopt(&puzzle->cases, &level->child);
   return level;
 }
@@ -140,14 +141,14 @@ static void prepare(lua_State *lua, void *argument) {
     lua_settop(lua, CASE_KEY);
     make_setup(lua, job);
     if (shares) share(lua, puzzle, job);
+    case_take_title(lua, level, CASE_VALUE); /* `setup` may have named it. */
   }
   level->problem = &level->setup->problem;
-  size_t size = level->problem->layout.words * sizeof *level->start;
-  level->start = require_memory(lua, memory_resize(puzzle->engine->memory, level->start, size));
+  if (!RESERVE(puzzle->engine->memory, level->start, level->problem->layout.words))
+    raise_no_memory(lua);
   runtime_of(lua)->random = 0;
   setup_read_start(lua, level->setup, CASE_VALUE, level->start);
   setup_refresh_for_case(lua, level->setup);
-  case_take_title(lua, level, CASE_VALUE);
 }
 
 pz_status case_derive(pz_case *level, pz_word *state) {
@@ -228,6 +229,7 @@ static void adopt_value(lua_State *lua, void *argument) {
     push_host_value(lua, job->value);
   else
     lua_rawgeti(lua, LUA_REGISTRYINDEX, job->model->value);
+  case_take_title(lua, job->level, lua_gettop(lua));
   job->level->value = luaL_ref(lua, LUA_REGISTRYINDEX);
 }
 
@@ -262,6 +264,13 @@ pz_status case_remake_without(pz_case *level, const event_names *events, pz_case
                    level->setup->mode, remade);
 }
 
+void case_destroy(pz_case *level) {
+  if (!level) return;
+  memory *memory = level->puzzle->engine->memory;
+  memory_free(memory, level->start);
+  memory_free(memory, level);
+}
+
 void pz_case_free(pz_case *level) {
   if (!level) return;
   memory *memory = level->puzzle->engine->memory;
@@ -272,12 +281,12 @@ void pz_case_free(pz_case *level) {
   while (level->states) pz_state_free((pz_state *)level->states);
   setup_release(level->setup);
   runtime_unref(&level->puzzle->script.runtime, &level->value);
-  memory_free(memory, level->start);
   memory_free(memory, level->census);
   memory_free(memory, level->title);
   memory_free(memory, level->refusal);
   child_leave(&level->child);
-  memory_free(memory, level);
+  case_destroy(level->puzzle->spare_case);
+  level->puzzle->spare_case = level;
 }
 
 /* ---- Facts and rules ---- */

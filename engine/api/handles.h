@@ -76,7 +76,9 @@ struct pz_puzzle {
   struct profile_report *profile; /* From pz_puzzle_finish_profile(). */
   const example *example;         /* Whose options are set in place of those; or NULL. */
   child *readers, *cases;
+  /* For quick cases, allocating these would be much of the work. */
   pz_search *spare_search;
+  pz_case *spare_case;
   attachment attachment;
 
   /* Setups that cases share, the latest used first. */

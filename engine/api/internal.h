@@ -50,6 +50,8 @@ pz_status case_prepare_with(pz_case *level, pz_reader *reader, pz_rules_mode rul
 void case_unprepare(pz_case *level);
 /* With no value and no setup; NULL if there is no memory. */
 pz_case *case_new(pz_puzzle *puzzle, uint64_t number);
+/* Frees the spare one. */
+void case_destroy(pz_case *level);
 /* In a protected call: copies the `title` of the value at `index`, if it has one. */
 void case_take_title(lua_State *lua, pz_case *level, int index);
 /* Sets the carried fields. */

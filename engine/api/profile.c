@@ -16,7 +16,7 @@ typedef struct profile_report {
 pz_status pz_puzzle_start_profile(pz_puzzle *puzzle) {
   if (!puzzle) return engine_refuse_null(NULL, __func__);
   fault *fault = &puzzle->engine->fault;
-  if (puzzle->builds->profiler || puzzle->script.setups)
+  if (puzzle->builds->profiler || puzzle->script.rare_calls)
     return fail(fault, PZ_ERROR_USAGE, "a profile is started once, before any case is read");
   return profiler_start(puzzle->engine->memory, &puzzle->builds->profiler, fault);
 }

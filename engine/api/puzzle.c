@@ -103,6 +103,7 @@ void pz_puzzle_free(pz_puzzle *puzzle) {
   while (puzzle->cases) pz_case_free((pz_case *)puzzle->cases);
   puzzle_forget_shared(puzzle);
   search_destroy(puzzle->spare_search);
+  case_destroy(puzzle->spare_case);
   workspace_free(puzzle->workspace);
   runner_free(&puzzle->runner);
   for (size_t i = 0; puzzle->settings && i < puzzle->script.option_count; i++)

@@ -110,7 +110,7 @@ static void install_compiled(lua_State *lua, setup *setup, pz_hooks hooks, const
   setup->warmup.tier = tier;
   setup->has_copy = hooks_in_lua(setup) != before;
   setup->checked_call = setup->script->runtime.calls;
-  setup->checked_setup = setup->script->setups;
+  setup->checked_rare_call = setup->script->rare_calls;
 }
 
 /* The interpreter keeps the hooks that `setup` returned, whatever their table holds later. */
@@ -420,26 +420,28 @@ void builds_finish(builds *builds, script *script) {
 /* A setup that goes on changing while a case is open stays in Lua after this many copies. */
 enum { MAX_OLD_COPIES = 16 };
 
-/* Pushes a list of the functions that cannot have changed anything since the last check: a call of
- * `setup` or `propose` is counted, and the compiler has seen all that its hooks write. */
+/* Pushes a list of the functions that cannot have changed anything since the last check: rare
+ * calls are counted, and the compiler has seen all that its hooks write. */
 static void push_harmless_functions(lua_State *lua, const setup *setup) {
-  lua_createtable(lua, HOOK_STEPS + 2, 0);
+  static const char *const RARE[] = {"setup", "propose", "read_answer"};
+  enum { RARE_COUNT = sizeof RARE / sizeof *RARE };
+  lua_createtable(lua, HOOK_STEPS + RARE_COUNT, 0);
   for (hook hook = 0; hook < HOOK_STEPS; hook++) {
     if (!is_translated(setup, hook)) continue;
     setup_push(lua, setup, (int)hook + 1);
     lua_rawseti(lua, -2, hook + 1);
   }
   lua_rawgeti(lua, LUA_REGISTRYINDEX, setup->script->definition);
-  lua_getfield(lua, -1, "setup");
-  lua_rawseti(lua, -3, HOOK_STEPS + 1);
-  lua_getfield(lua, -1, "propose");
-  lua_rawseti(lua, -3, HOOK_STEPS + 2);
+  for (int i = 0; i < RARE_COUNT; i++) {
+    lua_getfield(lua, -1, RARE[i]);
+    lua_rawseti(lua, -3, HOOK_STEPS + 1 + i);
+  }
   lua_pop(lua, 1);
 }
 
 /* Whether one of those functions may have changed or handed out something after all. */
 static bool may_have_escaped(const setup *setup) {
-  return setup->label_escaped || setup->checked_setup != setup->script->setups;
+  return setup->label_escaped || setup->checked_rare_call != setup->script->rare_calls;
 }
 
 static bool is_watched(const setup *setup) {
@@ -460,7 +462,7 @@ static bool is_current(lua_State *lua, setup *setup) {
   }
   lua_settop(lua, copy - 1);
   setup->checked_call = setup->script->runtime.calls;
-  setup->checked_setup = setup->script->setups;
+  setup->checked_rare_call = setup->script->rare_calls;
   return current;
 }
 

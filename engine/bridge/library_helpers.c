@@ -212,7 +212,8 @@ static int permutation(lua_State *lua) {
   const char *blanks = luaL_checkstring(lua, 5);
   luaL_argcheck(lua, count >= 1 && count <= MAX_TILES, 3, "the count must be from 1 to 1024");
   luaL_argcheck(lua, lowest >= 0 && lowest <= INT32_MAX, 4, "out of range");
-  uint64_t seen[MAX_TILES / 64] = {0};
+  uint64_t seen[MAX_TILES / 64];
+  for (lua_Integer word = 0; word * 64 < count; word++) seen[word] = 0;
   lua_createtable(lua, (int)count, 0);
   lua_Integer found = 0;
   bool opened = false;

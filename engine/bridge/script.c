@@ -256,7 +256,7 @@ void script_push_options(lua_State *lua) {
 
 static void propose(lua_State *lua, void *argument) {
   text *proposal = argument;
-  script_of(lua)->setups++;
+  script_of(lua)->rare_calls++;
   push_member(lua, "propose");
   lua_getglobal(lua, "math");
   lua_getfield(lua, -1, "random");

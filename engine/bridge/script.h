@@ -45,7 +45,7 @@ typedef struct script {
    * the puzzle's `answer`. */
   int returned, definition, values, answer;
   uint64_t generation; /* Goes up whenever an option is set. */
-  uint64_t setups;     /* Calls of `setup` and `propose` so far. */
+  uint64_t rare_calls; /* Of `setup`, `propose` and `read_answer`, so far. */
 } script;
 
 /* `script` starts as zeros, and must not move. Closing is safe after a failure. */

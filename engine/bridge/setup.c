@@ -258,7 +258,7 @@ static void read_rules(lua_State *lua, const pieces *widening, setup **made) {
 void setup_create(lua_State *lua, int level, int options, setup **made) {
   script *script = script_of(lua);
   script->runtime.random = 0; /* A case must not depend on those before it. */
-  script->setups++;
+  script->rare_calls++;
   lua_rawgeti(lua, LUA_REGISTRYINDEX, script->definition);
   lua_getfield(lua, -1, "setup");
   lua_remove(lua, -2);

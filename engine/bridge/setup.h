@@ -44,9 +44,10 @@ typedef struct setup {
   const char *served_by[HOOK_COUNT]; /* "c", "compiled" or "vm"; NULL for Lua. */
   const char *not_compiled;          /* Why a hook stays in Lua; may be NULL. */
   bool has_copy, was_stale;
-  bool copy_is_private; /* No script but `setup` can reach what was copied. */
+  bool copy_is_private; /* Only a rare call can reach what was copied. */
   bool label_escaped;   /* `moves` has handed out a table or a function as a label. */
-  uint64_t checked_call, checked_setup; /* The script's counts when the copy was last current. */
+  uint64_t checked_call,
+      checked_rare_call; /* The script's counts when the copy was last current. */
 
   struct setup *widened;
   void **blocks; /* Freed with the setup. */

@@ -87,6 +87,7 @@ typedef struct answer_request {
 
 static void add_answer_moves(lua_State *lua, void *argument) {
   const answer_request *request = argument;
+  script_of(lua)->rare_calls++;
   lua_rawgeti(lua, LUA_REGISTRYINDEX, script_of(lua)->definition);
   push_module(lua, "engine.answer");
   lua_getfield(lua, 1, "read_answer");

@@ -302,10 +302,9 @@ const char *read_part(lua_State *lua, int index, const trail *trail, pz_word *st
 static const char *read_field(const value_reader *reader, const pz_part *field, bool carried) {
   lua_State *lua = reader->lua;
   trail trail = {.spot = pz_whole(field)};
-  if (lua_isnil(lua, -1)) return reader->mask || carried ? NULL : push_lacking(lua, &trail);
-  if (!carried) return read_value(reader, lua_gettop(lua), &trail);
-  return reader->mask ? lua_pushfstring(lua, "`%s` is carried, so leave it out", field->name)
-                      : NULL;
+  if (lua_isnil(lua, -1)) return reader->mask ? NULL : push_lacking(lua, &trail);
+  if (carried) return lua_pushfstring(lua, "`%s` is carried, so leave it out", field->name);
+  return read_value(reader, lua_gettop(lua), &trail);
 }
 
 const char *read_state(lua_State *lua, int index, const layout *layout, pz_word *state,
@@ -318,6 +317,7 @@ const char *read_state(lua_State *lua, int index, const layout *layout, pz_word 
   memset(state, 0, layout->words * sizeof *state);
   int top = lua_gettop(lua);
   for (size_t i = 0; !mistake && i < layout->field_count; i++) {
+    if (layout->fields[i].carried && !mask) continue;
     lua_getfield(lua, index, layout->parts[i].name);
     mistake = read_field(&(value_reader){lua, state, mask, true}, &layout->parts[i],
                          layout->fields[i].carried);

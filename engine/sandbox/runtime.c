@@ -52,6 +52,13 @@ void runtime_collect(runtime *runtime) {
   allocator_trim(&runtime->allocator);
 }
 
+void runtime_collect_by_generations(runtime *runtime, bool by_generations) {
+  if (by_generations)
+    lua_gc(runtime->lua, LUA_GCGEN, 0, 0);
+  else
+    lua_gc(runtime->lua, LUA_GCINC, 0, 0, 0);
+}
+
 void *require_memory(lua_State *lua, void *block) {
   if (!block) raise_no_memory(lua);
   return block;

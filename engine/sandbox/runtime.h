@@ -105,6 +105,9 @@ void runtime_end_search(runtime *runtime);
 
 /* Frees garbage, and what was paid for in advance. */
 void runtime_collect(runtime *runtime);
+/* That is quicker where garbage dies young, and reuses memory that is still in the cache. But each
+ * collection is done in one piece, so it does not suit a host's short steps. */
+void runtime_collect_by_generations(runtime *runtime, bool by_generations);
 
 /* Drops a reference from luaL_ref(), and sets it to 0, which stands for none. Cannot fail. */
 void runtime_unref(runtime *runtime, int *reference);

@@ -10,10 +10,15 @@ static unsigned tile_at(pz_word tiles, unsigned cell) {
   return tiles >> 4 * cell & 15;
 }
 
-static inline void slide(pz_word *there, unsigned blank, unsigned cell) {
+/* The move is made in any case, and taken back unless it `exists`: no branch can foresee that. */
+static inline void slide(pz_successors *out, const pz_word *states, size_t source,
+                         const char *label, int step, bool exists) {
+  pz_word *there = pz_move(out, states, source, WORDS, label, 1);
+  unsigned blank = (unsigned)there[1], cell = (blank + (unsigned)step) & 15;
   pz_word tile = tile_at(there[0], cell);
   there[0] ^= tile << 4 * cell | tile << 4 * blank;
   there[1] = cell;
+  out->count -= !exists;
 }
 
 static size_t moves(pz_call *call, const pz_word *states, size_t count, pz_successors *successors) {
@@ -22,10 +27,10 @@ static size_t moves(pz_call *call, const pz_word *states, size_t count, pz_succe
   size_t i = 0;
   for (; i < count && pz_has_room(&out, 4); i++) {
     unsigned blank = (unsigned)states[i * WORDS + 1];
-    if (blank >= 3) slide(pz_move(&out, states, i, WORDS, "u", 1), blank, blank - 3);
-    if (blank < 6) slide(pz_move(&out, states, i, WORDS, "d", 1), blank, blank + 3);
-    if (blank % 3 != 0) slide(pz_move(&out, states, i, WORDS, "l", 1), blank, blank - 1);
-    if (blank % 3 != 2) slide(pz_move(&out, states, i, WORDS, "r", 1), blank, blank + 1);
+    slide(&out, states, i, "u", -3, blank >= 3);
+    slide(&out, states, i, "d", 3, blank < 6);
+    slide(&out, states, i, "l", -1, blank % 3 != 0);
+    slide(&out, states, i, "r", 1, blank % 3 != 2);
   }
   *successors = out;
   return i;

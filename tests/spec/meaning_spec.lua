@@ -175,6 +175,22 @@ describe("a write between searches reaches compiled rules:", function()
     },
   }
 
+  it("late, in a large table that `read_answer` alone can reach", function()
+    local puzzle = walk {
+      file = BIG,
+      puzzle = SHARED .. [[, read_answer = function(input, case)
+        input:line()
+        steps[30000] = case // 7
+        return { "b", "b", "b", "b", "b", "b", "b" }
+      end]],
+    }
+    local cases = support.file("cases.txt", ("1 "):rep(9) .. "14")
+    local claims = support.file("claims.txt", ("a\n"):rep(9) .. "seven leaps\n")
+    local run =
+      support.run { "verify", "--shortest", "--rules", "vm", "--threads", 1, puzzle, cases, claims }
+    assert.same({ 0, "" }, { run.code, run.stderr })
+  end)
+
   it("but a change to the table of rules reaches neither kind", function()
     local puzzle = walk {
       after = "later = rules",
