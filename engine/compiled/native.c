@@ -236,6 +236,7 @@ void native_bind(native *native, const native_setup *setup, native_trials *trial
   result->reason = trials->hopeless[request->tier];
   const fault *failure = &native->failures[request->tier];
   result->lacks_memory = result->reason == failure->message && failure->status == PZ_ERROR_MEMORY;
-  if (result->reason) announce(native, request, result->reason);
+  /* Whatever rules out every build is told when one without sizes is sought. */
+  if (result->reason && !has_sizes) announce(native, request, result->reason);
   lua_pushnil(setup->lua);
 }

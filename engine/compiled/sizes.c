@@ -5,6 +5,10 @@
 
 enum { SIZES_MOST_OBJECTS = 512, SIZES_MOST_FIELDS = 32 };
 
+/* A greater number is seldom a size that nothing else shows, and often a mask or a target, which
+ * would tell apart cases that one build serves. */
+enum { GREATEST_LIKELY_SIZE = 255 };
+
 /* The share of a variable or field whose value is on top of the stack. */
 static uint64_t sizes_of_value(snapshot *objects, const char *name) {
   lua_State *lua = objects->lua;
@@ -13,6 +17,7 @@ static uint64_t sizes_of_value(snapshot *objects, const char *name) {
   uint64_t size = read.kind == CAPTURED_TABLE     ? lua_rawlen(lua, -1)
                   : read.kind <= CAPTURED_INTEGER ? read.bits
                                                   : 0;
+  if (read.kind == CAPTURED_INTEGER && size > GREATEST_LIKELY_SIZE) size = GREATEST_LIKELY_SIZE + 1;
   return hash_of_bytes(name, strlen(name), size * 8 + read.kind);
 }
 

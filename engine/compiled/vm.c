@@ -132,7 +132,8 @@ static bool vm_load_function(lua_State *lua, vm_program *program, vm_function *f
 /* What the emitter gave is on top of the stack. */
 static bool vm_load_program(lua_State *lua, vm_program *program) {
   program->quick_heuristic = vm_flag_field(lua, "quick_heuristic");
-  rt_code code = {vm_run, vm_flag_field(lua, "stateful"), vm_flag_field(lua, "interns"), NULL};
+  rt_code code = {vm_run, false, vm_flag_field(lua, "stateful"), vm_flag_field(lua, "interns"),
+                  NULL};
   bool loaded = true;
   for (size_t i = 0; loaded && i < program->function_count; i++) {
     lua_rawgeti(lua, -1, (lua_Integer)i + 1);

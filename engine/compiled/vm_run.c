@@ -238,7 +238,8 @@ vm_cell vm_handler(vm_opcode opcode, int variant) {
   return cell;
 }
 
-bool vm_run(rt_context *c, const rt_code *code) {
+bool vm_run(rt_context *c, const rt_code *code, bool quickly) {
+  (void)quickly;
   const vm_function *hook = code->program;
   rt_int small[VM_SMALL_FRAME];
   bool is_small = vm_frame_size(hook) <= (rt_int)sizeof small;

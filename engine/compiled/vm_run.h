@@ -33,6 +33,6 @@ typedef struct vm_function {
 vm_cell vm_handler(vm_opcode opcode, int variant);
 
 /* The `run` of an rt_code whose `program` is a hook's vm_function. */
-bool vm_run(rt_context *c, const rt_code *code);
+bool vm_run(rt_context *c, const rt_code *code, bool quickly);
 
 #endif

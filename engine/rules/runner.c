@@ -248,9 +248,11 @@ KERNEL size_t first_match(size_t key_words, size_t words, const problem *problem
                           const pz_word *states, size_t count) {
   for (size_t goal = 0; goal < problem->goal_count * words; goal += words) {
     size_t place = 0;
-    while (place < count && !agrees(key_words, states + place * words, problem->goal + goal,
-                                    problem->goal_mask + goal))
-      place++;
+    UNROLL(4)
+    for (; place < count; place++)
+      if (agrees(key_words, states + place * words, problem->goal + goal,
+                 problem->goal_mask + goal))
+        break;
     count = place;
   }
   return count;

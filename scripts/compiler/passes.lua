@@ -4,14 +4,17 @@ local plan = require "compiler.lower.plan"
 
 ---@class compiler.Options
 ---@field unrolls boolean
+---@field finds_counters boolean
 ---@field is_for_c boolean
 ---@field speculated integer The most operations that are done needlessly to spare a branch.
 
-local PASSES = "parse resolve infer share inline constructors sets unpack lower simplify "
-  .. "specialize thread filter unroll scalars reserve hoist copies merge speculate dead sink "
-  .. "vectorize expand vm"
+local PASSES = "parse resolve infer share inline constructors sets unpack lower lists simplify "
+  .. "specialize thread counters filter unroll split scalars contents reserve hoist copies merge "
+  .. "speculate dead sink vectorize expand vm"
 -- A heuristic of this many operations, with no loop, takes about as long as comparing two states.
 local MAX_QUICK_SIZE = 60
+-- A list of points takes three rounds: for its length, its items, and their fields.
+local MAX_SPLIT_DEPTH = 4
 
 ---@param name string
 ---@return function
@@ -70,6 +73,7 @@ function Pipeline:optimize_lowered(unit, memory)
     if self.without.simplify then return end
     pass "simplify"(subject, {
       unrolls = unrolls and not self.without.unroll,
+      finds_counters = not self.without.counters,
       speculated = is_for_c and 6 or 1,
       is_for_c = is_for_c,
     })
@@ -82,13 +86,23 @@ function Pipeline:optimize_lowered(unit, memory)
     pass "thread"(subject)
     simplify(subject)
   end)
+  self:show("counters", function() return unit.functions end)
   self:each_function(unit, "filter", function(subject) pass "filter"(subject, is_for_c) end)
   self:each_function(unit, "unroll", function(subject) simplify(subject, true) end)
+  self:each_function(unit, "split", function(subject)
+    for _ = 1, MAX_SPLIT_DEPTH do
+      if not pass "split"(subject) then return end
+      simplify(subject, true)
+    end
+  end)
   self:each_function(unit, "scalars", function(subject)
     -- Each round frees what the objects of the round before pointed to.
     while pass "scalars"(subject) do
       simplify(subject, true)
     end
+  end)
+  self:each_function(unit, "contents", function(subject)
+    if pass "contents"(subject) then simplify(subject, true) end
   end)
   self:each_function(unit, "thread", pass "thread")
   self:each_function(unit, "reserve", pass "reserve")
@@ -98,7 +112,7 @@ function Pipeline:optimize_lowered(unit, memory)
   if is_for_c then
     self:each_function(unit, "merge", function(subject)
       -- Nearly every state fails a goal's first test.
-      for _ = 1, subject == unit.hooks.goal and 0 or 2 do
+      for _ = 1, subject.hook == "goal" and 0 or 2 do
         if not pass "merge"(subject) then return end
         simplify(subject, true) -- A loop may now be small enough to unroll.
       end
@@ -128,17 +142,14 @@ end
 ---@param fit compiler.Fit
 ---@return compiler.Unit
 function Pipeline:unit(program, fit)
-  local unit, memory = lower(program, fit)
+  local unit, memory = lower(program, fit, self.request.target == "c" and not self.without.lists)
   self:show("lower", function() return unit.functions end)
+  self:show("lists", function() return unit.functions end)
   self:optimize_lowered(unit, memory)
-  local is_hook = {}
-  for _, hook in pairs(unit.hooks) do
-    is_hook[hook] = true
-  end
   self:each_function(
     unit,
     "expand",
-    function(subject) pass "expand"(subject, is_hook[subject], self.request.target == "c") end
+    function(subject) pass "expand"(subject, subject.hook ~= nil, self.request.target == "c") end
   )
   unit.interns = false
   for _, subject in ipairs(unit.functions) do

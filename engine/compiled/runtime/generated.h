@@ -30,7 +30,7 @@ typedef uint64_t RT_ANY_TYPE rt_bits64;
   (*(rt_bits##bits *)(RT_POINTER(char, base) + (RT_ADD(index, offset))))
 
 #define RT_CHECK(condition)                                                                        \
-  if (RT_RARELY(!(condition))) return false
+  if (RT_RARELY(!(condition))) goto failed
 
 RT_INLINE rt_int rt_opaque(rt_int word) {
 #ifdef __GNUC__
@@ -49,11 +49,11 @@ RT_INLINE bool rt_has_stack(rt_int context, const void *local) {
   return (rt_nat)(RT_CONTEXT(context)->stack - RT_ADDRESS(local) + RT_MAX_STACK) < 2 * RT_MAX_STACK;
 }
 
-#define RT_DEFINE_CODE(name, function, stateful, interns)                                          \
-  static bool name##_run(rt_context *c, const rt_code *code) {                                     \
-    return function(RT_ADDRESS(c), NULL);                                                          \
+#define RT_DEFINE_CODE(name, function, quick_function, has_quick, stateful, interns)               \
+  static bool name##_run(rt_context *c, const rt_code *code, bool quickly) {                       \
+    return (has_quick && quickly ? quick_function : function)(RT_ADDRESS(c), NULL);                \
   }                                                                                                \
-  static const rt_code name##_code = {name##_run, stateful, interns, NULL};
+  static const rt_code name##_code = {name##_run, has_quick, stateful, interns, NULL};
 
 #define RT_DEFINE_MOVES(name, ...)                                                                 \
   RT_DEFINE_CODE(name, __VA_ARGS__)                                                                \

@@ -10,6 +10,7 @@
 enum {
   RT_SMALL_ARENA = 8 << 10, /* So much is on the C stack, which spares most hooks any scratch. */
   RT_MAX_ARENA = 256 << 20,
+  RT_MAX_QUICK_ARENA = 1 << 20, /* A quick version gives each list ample room. */
   RT_MAX_KEPT = 8 << 20,
   RT_MIN_POOL = 64 << 10
 };
@@ -21,7 +22,8 @@ typedef struct rt_frame {
 
 typedef struct rt_code {
   /* Works from state `done` on. False if it gives up. */
-  bool (*run)(rt_context *c, const struct rt_code *code);
+  bool (*run)(rt_context *c, const struct rt_code *code, bool quickly);
+  bool has_quick;      /* It has a version that assumes more, and so gives up sooner. */
   bool stateful;       /* As in the plan. */
   bool interns;        /* It interns strings of its own. */
   const void *program; /* For `run`'s own use. */
@@ -89,7 +91,8 @@ RT_INLINE size_t rt_run(rt_frame *frame, pz_call *call, const rt_code *code, con
   c->stack = RT_ADDRESS(frame->arena);
 #endif
   c->done = 0;
-  for (rt_int fresh_at = -1;; fresh_at = c->done) {
+  bool quickly = code->has_quick;
+  for (rt_int fresh_at = -1;;) {
     c->data = RT_ADDRESS(call->data);
     c->scratch = c->kept = c->keep = c->pool_is_full = 0;
     c->next = RT_ADDRESS(frame->arena);
@@ -103,14 +106,22 @@ RT_INLINE size_t rt_run(rt_frame *frame, pz_call *call, const rt_code *code, con
     bool has_room = c->next <= c->end;
     if (edits && has_room)
       memcpy(RT_POINTER(pz_word, c->output), states + (size_t)c->done * call->words, state_size);
-    if (has_room && code->run(c, code)) {
+    if (has_room && code->run(c, code, quickly)) {
       if (code->stateful) RT_POINTER(rt_scratch, c->scratch)->kept = c->keep ? c->next : c->kept;
       return count;
     }
     if (edits && has_room)
       memcpy(RT_POINTER(pz_word, c->states) + (size_t)c->done * call->words,
              RT_POINTER(pz_word, c->output), state_size);
+    bool wants_memory =
+        c->pool_is_full || (c->next > c->end && call->scratch_size < RT_MAX_QUICK_ARENA);
+    if (quickly && !wants_memory) {
+      quickly = false;
+      c->full = false;
+      continue;
+    }
     if (!rt_recover(c, call, code, fresh_at == c->done)) break;
+    fresh_at = c->done;
   }
   return (size_t)c->done;
 }

@@ -13,6 +13,7 @@ local HOOK_KINDS = { moves = "MOVES", derive = "EDIT", settle = "EDIT", guide = 
 
 -- Faults in hand-written code, but harmless here.
 local WARNINGS = "pragmas unknown-warning-option unused-variable unused-parameter unused-function "
+  .. "unused-label "
   .. "unused-but-set-variable missing-field-initializers missing-braces tautological-compare "
   .. "type-limits overlength-strings format-nonliteral infinite-recursion div-by-zero "
   .. "sign-conversion"
@@ -74,12 +75,14 @@ local function add_unit(unit, prefix, parts)
   for _, hook in ipairs(HOOKS) do
     local subject = unit.hooks[hook]
     if subject then
-      local format = "RT_DEFINE_%s(%s_%s, %s, %s, %s)"
+      local format = "RT_DEFINE_%s(%s_%s, %s, %s, %s, %s, %s)"
       parts[#parts + 1] = format:format(
         HOOK_KINDS[hook] or "QUESTION",
         prefix,
         hook,
         names[subject],
+        names[unit.quick_hooks[hook] or subject],
+        unit.quick_hooks[hook] ~= nil,
         unit.plan.stateful,
         unit.interns
       )

@@ -45,7 +45,13 @@ local EXPRESSIONS = {
 }
 
 -- Where the result is known to be small, so that it cannot overflow.
-local NARROW = { add = "$1 + $2", sub = "$1 - $2", mul = "$1 * $2", abs = "$1 < 0 ? -$1 : $1" }
+local NARROW = {
+  add = "$1 + $2",
+  sub = "$1 - $2",
+  mul = "$1 * $2",
+  abs = "$1 < 0 ? -$1 : $1",
+  shr = "(uint32_t)$1 >> $2", -- Nothing looks at the bits that this leaves out.
+}
 
 ---@param thing table A value or a variable.
 ---@return string
@@ -58,6 +64,7 @@ local function c_type(thing) return thing.bits and ("int%d_t"):format(thing.bits
 ---@field variables string[]
 ---@field functions table<compiler.Function, string>
 ---@field targets table<compiler.Operation|false, boolean> The blocks that an exit leaves.
+---@field progress table<string|integer, { title: string, home: string }> By region, and in order.
 ---@field place compiler.Place?
 local Writer = {}
 Writer.__index = Writer
@@ -134,6 +141,9 @@ end
 function Writer:expression(operation)
   local op = operation.op
   if op == "get" then return self:name(operation.variable) end
+  if op == "load" and self.progress[operation.region] then
+    return self:name(self.progress[operation.region])
+  end
   if op == "load" then return (operation.bits and "" or "(rt_int)") .. self:memory(operation) end
   if op == "runtime" then return ("rt_%s(%s)"):format(operation.name, self:list(operation)) end
   local is_order = (op == "lt" or op == "le") and not operation.bits
@@ -142,6 +152,26 @@ function Writer:expression(operation)
   local template = operation.bits and NARROW[op] or EXPRESSIONS[op]
   return template
     and template:gsub("%$(%d)", function(place) return self:name(operation[tonumber(place)]) end)
+end
+
+---A hook's counts of what it has finished matter only once it ends. Until then they are variables.
+---@param hook compiler.Function
+function Writer:hold_progress(hook)
+  operations.walk(hook.body, function(store)
+    local region = store.op == "store" and store.lasts and store.region
+    if (region == "done" or region == "used") and not self.progress[region] then
+      local variable = { title = region, home = self:memory(store) }
+      self.progress[region], self.progress[#self.progress + 1] = variable, variable
+      self:line("  ", "%s = (rt_int)%s;", self:name(variable), variable.home)
+    end
+  end)
+end
+
+---@param indent string
+function Writer:report_progress(indent)
+  for _, variable in ipairs(self.progress) do
+    self:line(indent, "%s = (rt_bits64)%s;", variable.home, self:name(variable))
+  end
 end
 
 ---@type table<string, fun(self: compiler.CWriter, operation: compiler.Operation, indent: string)>
@@ -154,6 +184,10 @@ end
 
 ---@param self compiler.CWriter
 function STATEMENTS.store(self, operation, indent)
+  local progress = self.progress[operation.region]
+  if progress then
+    return self:line(indent, "%s = %s;", self:name(progress), self:name(operation[3]))
+  end
   self:line(
     indent,
     "%s = (rt_bits%d)%s;",
@@ -168,7 +202,7 @@ function STATEMENTS.check(self, operation, indent)
   self:line(indent, "RT_CHECK(%s);", self:name(operation[1]))
 end
 ---@param self compiler.CWriter
-function STATEMENTS.fail(self, _, indent) self:line(indent, "return false;") end
+function STATEMENTS.fail(self, _, indent) self:line(indent, "goto failed;") end
 ---@param self compiler.CWriter
 function STATEMENTS.exit(self, operation, indent)
   self:line(indent, "goto after_%s;", self:name(operation.target))
@@ -178,6 +212,7 @@ STATEMENTS["return"] = function(self, operation, indent)
   for place, value in ipairs(operation) do
     self:line(indent, "results[%d] = %s;", place - 1, self:name(value))
   end
+  self:report_progress(indent)
   self:line(indent, "return true;")
 end
 
@@ -286,16 +321,25 @@ end
 ---@return string head
 ---@return string body
 return function(subject, functions)
-  local self = setmetatable(
-    { lines = {}, names = {}, count = 0, variables = {}, functions = functions, targets = {} },
-    Writer
-  )
+  local self = setmetatable({
+    lines = {},
+    names = {},
+    count = 0,
+    variables = {},
+    functions = functions,
+    targets = {},
+    progress = {},
+  }, Writer)
   operations.walk(
     subject.body,
     function(operation) self.targets[operation.target or false] = true end
   )
   local parameters = self:list(subject.parameters):gsub("v%d+", "rt_int %0")
+  if subject.hook and #operations.reached(subject) == 1 then self:hold_progress(subject) end
   self:body(subject.body, "  ")
+  self:line("", "failed:")
+  self:report_progress "  "
+  self:line("  ", "return false;")
   local head = ("static bool %s(%s, rt_int *results)"):format(functions[subject], parameters)
   return head, " {\n" .. table.concat(self.variables) .. table.concat(self.lines) .. "}\n"
 end

@@ -42,12 +42,14 @@
 ---@field parameters compiler.Operation[]
 ---@field body compiler.Operation[]
 ---@field is_recursive boolean?
+---@field hook string? Its name, if it is a lowered hook.
 ---@field [string] any
 
 ---A program, lowered.
 ---@class compiler.Unit
 ---@field hooks table<string, compiler.Function>
----@field functions compiler.Function[] The hooks, and all that they call.
+---@field quick_hooks table<string, compiler.Function> Tried first; see compiler.lower.lower.
+---@field functions compiler.Function[] Those, and all that they call.
 ---@field plan table The members of a `plan` in plan.h; see compiler.lower.plan.
 ---@field quick_heuristic boolean?
 ---@field interns boolean? Whether it interns strings of its own, and so needs a pool.
@@ -98,7 +100,7 @@ operations.ARITHMETIC = {
   abs = math.abs,
   -- For C: a copy that the C compiler cannot reason about, and so cannot turn into a branch.
   opaque = function(a) return a end,
-  -- For C: a copy of a condition that seldom holds, so that a selection by it becomes a branch.
+  -- For C: a copy of a condition that seldom holds, so that a branch on it stays one.
   rarely = function(a) return a end,
   count_bits = count_bits,
   lowest_bit = function(a) return count_bits(~a & a - 1) end,

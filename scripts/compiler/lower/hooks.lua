@@ -11,6 +11,7 @@ local METHODS = Lowering.METHODS
 ---@field name string
 ---@field memory compiler.Memory
 ---@field stateful boolean
+---@field makes_likely_lists boolean?
 ---@field functions table<compiler.Function, compiler.Function> Each as it is lowered.
 ---@field globals table<string, table>? Variables for the globals, if it calls nothing.
 ---@field unpacked table<string, compiler.Operation> By role and field: a copy, a byte an element.
@@ -123,7 +124,7 @@ end
 ---@return compiler.Access
 function Lowering:in_memo(operation, key, word)
   local memo = self.lowered[operation.memo]
-  return { memo.results, key, scale = 16, offset = 8 * word, region = memo.region }
+  return { memo.results, key, scale = 16, offset = 8 * word, region = memo.region, is_own = true }
 end
 
 ---@param self compiler.Lowering
@@ -251,6 +252,7 @@ end
 ---@param name string
 ---@param source compiler.Function
 ---@return compiler.Function
+---@return boolean? # Whether it would gain from a quick version.
 return function(memory, name, source)
   local hook = {
     name = name,
@@ -294,5 +296,5 @@ return function(memory, name, source)
   self:emit(batch)
   self:emit { op = "return" }
   self.made.is_stateful, self.made.used = hook.stateful, hook.globals and hook.globals.used
-  return self.made
+  return self.made, hook.makes_likely_lists
 end

@@ -95,6 +95,7 @@ end
 ---@field safe boolean?
 ---@field safe_indexes integer[]? The least and the greatest index with which it is safe.
 ---@field lasts boolean? For a store: it matters even if the hook then fails.
+---@field is_own boolean? Nothing is there but what the hook stored for the present state.
 ---@field initial boolean? For a store: the memory has just been allocated.
 ---@field [string] any
 
@@ -105,6 +106,7 @@ function Lowering:access(access, value)
   if access.safe == nil then access.safe = not access[2] end
   access.op, access.offset, access.size =
     value and "store" or "load", access.offset or 0, access.size or 8
+  access.is_own = access.is_own or self.memory.own_regions[access.region]
   access.scale, access[2], access[3] = access.scale or access.size, access[2] or 0, value
   return self:emit(access --[[@as compiler.Operation]])
 end
@@ -274,8 +276,9 @@ end
 function Lowering:variables(holder, type)
   if not self.lowered[holder] then
     self.lowered[holder] = {}
+    local is_table = #type == 1 and types.is(type, "table")
     for place = 1, Memory.WORD_COUNTS[self.memory:form(type)] do
-      self.lowered[holder][place] = { title = holder.title or "result" }
+      self.lowered[holder][place] = { title = holder.title or "result", is_table = is_table }
     end
   end
   return self.lowered[holder]

@@ -28,12 +28,16 @@ local types = require "compiler.types.types"
 ---@field has_first boolean?
 ---@field count integer?
 ---@field home integer?
+---@field is_assumed boolean? It is a list only for as long as its keys are set in order.
 
 ---@class compiler.Memory
 ---@field program compiler.Program
 ---@field fit compiler.Fit
 ---@field size integer Of the data's fixed part.
 ---@field records table<compiler.Shape, compiler.Record>
+---@field assumed_records table<compiler.Shape, compiler.Record>
+---@field assumes_lists boolean? While the quick version of a hook is lowered.
+---@field own_regions table<string, boolean> Those of the fields and lists that only hooks make.
 ---@field record_count integer
 ---@field tags table<compiler.Family, integer>
 ---@field last_tag integer
@@ -46,6 +50,8 @@ local Memory = {}
 Memory.__index = Memory
 
 Memory.WORD_COUNTS = { none = 0, boolean = 1, word = 1, pair = 2 }
+-- The items that a likely list has room for. Room that is not used costs next to nothing.
+Memory.ASSUMED_ROOM = 256
 local WITH_BITS = {
   integer = true,
   float = true,
@@ -67,7 +73,8 @@ function Memory.new(program, fit)
   local self =
     { program = program, fit = fit, size = structs.header.bytes_in_all, record_count = 0 }
   self.records, self.tags, self.last_tag, self.fields, self.roots = {}, {}, types.TAG.SET, {}, {}
-  self.literals, self.guards, self.guarded = {}, {}, {}
+  self.literals, self.guards, self.guarded, self.assumed_records = {}, {}, {}, {}
+  self.own_regions = {}
   return setmetatable(self, Memory)
 end
 
@@ -190,6 +197,17 @@ function Memory:as_list(shape)
 end
 
 ---@param shape compiler.Shape
+---@return boolean # Whether hooks make such tables, and use them as lists that may not stay lists.
+function Memory:is_likely_list(shape)
+  local is_own = #shape.objects == 0 and not self.program.shapes:stateful()
+  local is_in_order = shape.measured or shape.sequenced or shape.filled or not shape.grows
+  return is_own
+    and is_in_order
+    and not (shape.scanned or shape.walked or self:as_list(shape))
+    and self:part(shape, "items") ~= nil
+end
+
+---@param shape compiler.Shape
 ---@return boolean # Whether a setup's one object of this shape has a fixed place in the data.
 function Memory:has_home(shape)
   if shape.several or shape.made then return false end
@@ -220,7 +238,9 @@ function Memory:lay_out_table(shape, record, take)
     or is_uniform and structs.WORDS
     or structs.PAIRS
   local first, count = self:as_list(shape)
-  if first then
+  if record.is_assumed then
+    record.list, record.first = take(8), 1
+  elseif first then
     record.list, record.first, record.count = take(8), first, count
     local set = self.fit == "sizes"
       and not shape.made
@@ -238,11 +258,14 @@ end
 ---@param shape compiler.Shape
 ---@return compiler.Record
 function Memory:record(shape)
-  if self.records[shape] then return self.records[shape] end
+  local is_assumed = self.assumes_lists and self:is_likely_list(shape)
+  local records = is_assumed and self.assumed_records or self.records
+  if records[shape] then return records[shape] end
   self.record_count = self.record_count + 1
   local record =
     { number = self.record_count, size = 0, fields = {}, encoding = structs.BYTES, first = 0 }
-  record.name, self.records[shape] = shape.title .. "#" .. record.number, record
+  record.name, record.is_assumed = shape.title .. "#" .. record.number, is_assumed
+  records[shape] = record
   local function take(size)
     record.size = record.size + size
     return record.size - size
@@ -252,6 +275,12 @@ function Memory:record(shape)
     record.fields[name] = take(8 * Memory.WORD_COUNTS[self:form(shape.fields[name].type)])
   end
   if shape.kind == "table" then self:lay_out_table(shape, record, take) end
+  for name in pairs(#shape.objects == 0 and record.fields or {}) do
+    self.own_regions[record.name .. "." .. name] = true
+  end
+  for _, part in ipairs(#shape.objects == 0 and record.list and { " count", " items" } or {}) do
+    self.own_regions[record.name .. part] = true
+  end
   if record.size == 0 then take(8) end -- So that each has an address of its own.
   if self:has_home(shape) then
     record.home =

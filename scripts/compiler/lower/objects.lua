@@ -155,9 +155,11 @@ function METHODS.new(self, operation)
   local record, shape = self:record(holder)
   local items, given = table.move(operation, #operation.names + 1, #operation, 1, {}), {}
   local first_room = self.loop_depth > 0 and FIRST_ROOM_IN_LOOP or FIRST_ROOM
-  local room = record.list and math.max(#items, 1)
+  local room = record.is_assumed and shape.grows and math.max(#items, Memory.ASSUMED_ROOM)
+    or record.list and math.max(#items, 1)
     or record.window and math.max(#items + 1, shape.grows and #items == 0 and first_room or 0)
     or 0
+  self.hook.makes_likely_lists = self.hook.makes_likely_lists or self.memory:is_likely_list(shape)
   local each = structs.ITEM_SIZES[record.encoding]
   local object = self:emit { op = "allocate", size = record.size + room * each + 7 & ~7 }
   for place, name in ipairs(operation.names) do
@@ -178,6 +180,7 @@ function METHODS.new(self, operation)
       #items
     )
     for place, item in ipairs(items) do
+      if record.is_assumed then self:check(self:op("ne", self:tag(item), types.TAG.NIL)) end
       self:store_item(
         { object, offset = record.size + (place - 1) * each, initial = true },
         record,
@@ -227,16 +230,21 @@ function METHODS.intern(self, operation, text)
 end
 
 ---@param self compiler.Lowering
-function METHODS.character(self, _, code)
-  local offset =
-    self:op("mul", self:emit { op = "pin", self:bits(code) }, structs.string.bytes_in_all)
+function METHODS.character(self, operation, code)
+  -- Any other code is good only after the check on it.
+  local place = operation.may_be_empty and self:bits(code)
+    or self:emit { op = "pin", self:bits(code) }
+  local offset = self:op("mul", place, structs.string.bytes_in_all)
   return self:op("add", self:load(self.data, structs.header.strings), offset)
 end
 
 ---@param self compiler.Lowering
 function METHODS.string_length(self, _, text)
   if text.constant then return #text.constant end
-  if text.op == "character" then return 1 end
+  if text.op == "character" then
+    local code = text[1] --[[@as compiler.Value]]
+    return text.may_be_empty and self:op("ne", self:bits(code), structs.EMPTY_STRING) or 1
+  end
   return Lowering.within(self:load(self:bits(text), structs.string.length), 0, 1 << 48)
 end
 

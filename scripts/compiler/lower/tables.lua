@@ -1,4 +1,5 @@
 -- Lowers the keys of tables that vary: those in lists, windows and maps. See runtime/values.h.
+local Memory = require "compiler.lower.memory"
 local Shapes, structs = require "compiler.types.shapes", require "compiler.ir.structs"
 local types = require "compiler.types.types"
 
@@ -99,6 +100,35 @@ function Lowering:list_item(operation, holder, key)
   return self:op("select", is_within, tag, types.TAG.NIL),
     bits,
     function() return (select(2, read(at))) end
+end
+
+---Fails unless the table stays a list with no gaps, and within its room.
+---@param holder compiler.Value
+---@param key compiler.Word
+---@param value compiler.Value
+function Lowering:set_list_item(holder, key, value)
+  local record, object = self:record(holder), self:bits(holder)
+  local at, count = self:op("sub", key, 1), self:list_count(object, record)
+  local function store() self:store_item({ object, at, offset = record.size }, record, value) end
+  local function resize(length)
+    self:access({ object, offset = record.list, region = record.name .. " count" }, length)
+  end
+  local function append()
+    self:check(self:op("eq", at, count))
+    self:check(self:op("lt", count, Memory.ASSUMED_ROOM))
+    store()
+    resize(key)
+  end
+  local function remove()
+    self:check(self:op("eq", key, count))
+    resize(at)
+  end
+  local is_there = self:op("ult", at, count)
+  self:branch(
+    self:op("ne", self:tag(value), types.TAG.NIL),
+    function() self:branch(is_there, store, append) end,
+    function() self:branch(is_there, remove) end
+  )
 end
 
 -- ---- Windows ----
@@ -214,6 +244,7 @@ end
 function METHODS.set_item(self, _, holder, key_value, value)
   local record, shape = self:record(holder)
   local object, key = self:bits(holder), self:bits(key_value)
+  if record.list then return self:set_list_item(holder, key, value) end
   local function slowly() self:put_item(object, holder, key, value) end
   local function store()
     self:store_item({ self:window(object, record, "items"), key }, record, value)

@@ -10,6 +10,9 @@ local Facts = require "compiler.optimize.facts"
 ---@type table<string, compiler.Rule>
 local rules = {}
 
+-- Sums of words within SMALL cannot wrap, nor products of those within HALF.
+local SMALL, HALF = 1 << 60, 1 << 31
+
 ---@param word compiler.Operation
 ---@param op string
 ---@return integer? # The constant, if it is that operation with one.
@@ -102,10 +105,25 @@ function rules.modulo(s, a, b)
   if are_small(s, a, b) then return s:op("modulo32", a, b) end
 end
 
+---`low <= x and x <= high` is one unsigned comparison, if `high` cannot be below `low`.
+---@param s compiler.Simplifier
+---@param above compiler.Operation
+---@param below compiler.Operation
+---@return compiler.Operation?
+local function between(s, above, below)
+  if above.op ~= "le" or below.op ~= "le" or above[2] ~= below[1] then return nil end
+  local low, high = above[1], below[2]
+  if not (is_within(s, low, -SMALL, SMALL) and is_within(s, high, -SMALL, SMALL)) then
+    return nil
+  end
+  local width = s:op("sub", high, low)
+  return s:range(width) >= 0 and s:op("ule", s:op("sub", above[2], low), width) or nil
+end
+
 rules["and"] = function(s, a, b)
   local mask = b.value
   if a == b then return a end
-  if not mask then return nil end
+  if not mask then return between(s, a, b) or between(s, b, a) end
   if possible_bits(a) & ~mask == 0 or mask & mask + 1 == 0 and is_within(s, a, 0, mask) then
     return a
   end
@@ -187,6 +205,19 @@ for op, opposite in pairs { eq = "ne", ne = "eq" } do
     local is_same = a == b or a.op == "pin" and a[1] == b or b.op == "pin" and b[1] == a
     if is_same then return s:constant(op == "eq" and 1 or 0) end
     if left and (b.value or right) then return s:op(op, a[1], s:plus(b, -left)) end
+    local distance = a.op == "add"
+      and not left
+      and (b == a[1] and 0 or right and b[1] == a[1] and right)
+    if distance then return s:op(op, a[2], s:constant(distance)) end
+    if b.op == "add" and not right and (a == b[1] or left and a[1] == b[1]) then
+      return rules[op](s, b, a, a)
+    end
+    local factor = b.value and with_constant(a, "mul")
+    if factor and factor > 0 and factor < HALF and is_within(s, a[1], -HALF, HALF) then
+      local is_multiple = b.value % factor == 0
+      return is_multiple and s:op(op, a[1], s:constant(b.value // factor))
+        or s:constant(op == "eq" and 0 or 1)
+    end
     if b.value == 1 and is_within(s, a, 0, 1) then return s:op(opposite, a, s:constant(0)) end
     if b.value ~= 0 then return compare_switch(s, op, a, b) end
     if op == "ne" and is_within(s, a, 0, 1) then return a end
@@ -197,8 +228,6 @@ for op, opposite in pairs { eq = "ne", ne = "eq" } do
     return compare_switch(s, op, a, b)
   end
 end
-
-local SMALL = 1 << 60
 
 for op, of_equals in pairs { lt = 0, le = 1, ult = 0, ule = 1 } do
   rules[op] = function(s, a, b)

@@ -160,6 +160,29 @@ function Expander:expand(body)
   return into, unpaid
 end
 
+---Makes just once each object that is only loaded from and stored into. No turn of a loop can then
+---hold the one from the turn before, so all can use the same memory.
+---@param subject compiler.Function
+local function allocate_first(subject)
+  local escapes, first = {}, {}
+  operations.walk(subject.body, function(operation)
+    local is_access = operation.op == "load" or operation.op == "store"
+    for place = is_access and 2 or 1, #operation do
+      escapes[operation[place]] = true
+    end
+  end)
+  local rest = operations.map(
+    subject.body,
+    function(operation, into)
+      table.insert(
+        operation.op == "allocate" and not escapes[operation] and first or into,
+        operation
+      )
+    end
+  )
+  subject.body = table.move(rest, 1, #rest, #first + 1, first)
+end
+
 ---@param subject compiler.Function
 ---@param is_hook boolean
 ---@param is_for_c boolean
@@ -181,6 +204,7 @@ return function(subject, is_hook, is_for_c)
   self.copies = { pin = true, rarely = not is_for_c }
   local is_sure = not (calls or allocates or can_fail)
   self.needless = { arena = not (calls or allocates), done = is_sure, backup = is_sure }
+  if is_hook and not subject.is_stateful then allocate_first(subject) end
   subject.body = self:expand(subject.body)
   if is_hook and (self.is_charged or calls) then
     table.insert(subject.body, 1, self:tank(constant(structs.FUEL)))

@@ -157,7 +157,9 @@ end
 function Facts:assume(condition, holds)
   local op, a, b = condition.op, condition[1], condition[2]
   self:order(holds and "ne" or "eq", condition, self:constant(0))
-  if op == "eq" or op == "ne" then
+  if op == "rarely" then
+    self:assume(a, holds)
+  elseif op == "eq" or op == "ne" then
     if b.value == 0 and not a.value then return self:assume(a, holds == (op == "ne")) end
     self:order(holds and op or Facts.OPPOSITE[op], a, b)
   elseif Facts.OPPOSITE[op] then

@@ -62,6 +62,66 @@ function loops.can_end_early(loop)
   return can
 end
 
+---A variable that each turn of a loop tests against a steady limit, and then steps towards it.
+---@class compiler.Induction
+---@field variable table
+---@field step 1|-1
+---@field limit compiler.Operation
+---@field is_reached boolean Whether the loop goes on at the limit itself.
+---@field test integer The place in the body of the `if` that then leaves.
+
+---@param loop compiler.Operation
+---@param get compiler.Operation
+---@param step integer
+---@param test integer
+---@return boolean # Whether its variable is set once: in every turn, after the test, by that step.
+local function steps_once(loop, get, step, test)
+  local sets, steps = 0, false
+  operations.walk(
+    loop.body,
+    function(operation)
+      sets = sets + (operation.op == "set" and operation.variable == get.variable and 1 or 0)
+    end
+  )
+  for place = test + 1, #loop.body do
+    local operation = loop.body[place]
+    local sum = operation.op == "set" and operation.variable == get.variable and operation[1]
+    steps = steps or sum and sum.op == "add" and sum[1] == get and sum[2].value == step
+  end
+  return sets == 1 and steps
+end
+
+---@param loop compiler.Operation One with no counter.
+---@return compiler.Induction?
+function loops.induction(loop)
+  local inside, place = {}, 1
+  while loop.body[place] and not (loop.body[place].yes or loop.body[place].body) do
+    inside[loop.body[place]], place = true, place + 1
+  end
+  local test = loop.body[place] or {}
+  local leaves = test.yes and not test.no[1] and operations.JUMPS[(test.yes[#test.yes] or {}).op]
+  local order = test[1]
+  if not (leaves and (order.op == "lt" or order.op == "le")) then return nil end
+  for side = 1, 2 do
+    local get, limit, step = order[side], order[3 - side], side == 2 and 1 or -1
+    if
+      get.op == "get"
+      and inside[get]
+      and not inside[limit]
+      and steps_once(loop, get, step, place)
+    then
+      local is_reached = order.op == "lt"
+      return {
+        variable = get.variable,
+        step = step,
+        limit = limit,
+        is_reached = is_reached,
+        test = place,
+      }
+    end
+  end
+end
+
 ---@param loop compiler.Operation A counted one.
 ---@param first integer
 ---@param last integer

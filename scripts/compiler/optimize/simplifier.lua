@@ -98,6 +98,7 @@ function Simplifier:negate(word) return self:op("eq", word, self:constant(0)) en
 ---@return compiler.Operation
 function Simplifier:bound(word, bounds)
   if not bounds or word.value then return word end
+  if bounds[1] == bounds[2] then return self:constant(bounds[1]) end
   -- Only a word that has just been made is sure to be used nowhere else.
   if word == self.body[#self.body] and word.id == self.ids then
     local low, high = self:range(word)
@@ -169,10 +170,16 @@ end
 ---The range that a word has wherever it is computed, whatever has been tested.
 ---@param word compiler.Operation
 ---@return integer? low
----@return integer high
+---@return integer? high
 local function fixed_range(word)
   if word.value then return word.value, word.value end
   if word.op == "load" and word.size == 1 then return 0, 255 end
+  if word.op == "count" then return word.low, word.high end
+  local low, high
+  if (word.op == "add" or word.op == "mul") and word[2].value then
+    low, high = fixed_range(word[1])
+  end
+  if low and high then return ranges[word.op](low, high, word[2].value, word[2].value) end
   local mask = word.op == "and" and word[2].value or -1
   return mask >= 0 and 0 or nil, mask
 end

@@ -1,15 +1,14 @@
 -- The main optimisation. It copies a lowered function from start to end, keeping track of what is
 -- known at each point. So it folds constants, shares repeated work, removes checks that ranges
 -- decide, passes on what was stored, drops branches that cannot be taken, turns short ones into
--- selections, and unrolls short loops. This file does the control flow.
+-- selections, and unrolls short loops. This file does branches and blocks.
 local Facts, operations = require "compiler.optimize.facts", require "compiler.ir.operations"
-local loops, ranges = require "compiler.optimize.loops", require "compiler.optimize.ranges"
 
 ---@class compiler.Simplifier
-local Simplifier = require "compiler.optimize.simplifier"
+local Simplifier = require "compiler.optimize.unroll"
 
 local ARITHMETIC, PARTIAL = operations.ARITHMETIC, operations.PARTIAL
-local MAX_FUNCTION_SIZE, MAX_NESTED_EXITS = 4000, 4
+local MAX_NESTED_EXITS = 4
 
 ---What the variables that have changed hold as control arrives at a join.
 ---@alias compiler.Arrival table<table, { value: compiler.Operation?, low: integer, high: integer }>
@@ -193,9 +192,8 @@ function Simplifier:branch(old)
   end
   local no, no_arrival = self:arm(condition, false, second, since)
   local arrivals = { yes_arrival, no_arrival }
-  if
-    no_arrival and cost_of_speculating(yes) + cost_of_speculating(no) <= self.options.speculated
-  then
+  local affordable = condition.op == "rarely" and 0 or self.options.speculated
+  if no_arrival and cost_of_speculating(yes) + cost_of_speculating(no) <= affordable then
     return self:select(condition, { yes, no }, arrivals)
   end
   self:emit { op = "if", condition, yes = yes, no = no }
@@ -293,107 +291,6 @@ function Simplifier:block(old, parts, write)
   self:join(target.since, arrivals)
 end
 
--- ---- Loops ----
-
----@param old compiler.Operation
----@param made compiler.Operation
-function Simplifier:repeat_body(old, made)
-  local subjects, jumps = loops.changes(old)
-  for _, subject in ipairs(subjects) do
-    if type(subject) == "table" then
-      local held = self:holding(subject)
-      -- Small steps would need centuries to wrap.
-      local rises = not jumps[subject] and held.high <= 1 << 60
-      self:learn(self.held, subject, rises and { low = held.low, high = 1 << 62 } or {})
-      table.insert(self.changed, subject)
-    else
-      self:spoil(subject)
-    end
-  end
-  local target, mark = { made = made, arrivals = {}, since = #self.changed }, self.logged
-  if made.op == "count" then target.arrivals[1] = {} end
-  self.copies[old], self.copies[old.body] = made, target
-  made.id = self:new_id()
-  made.body = self:nested(function()
-    if made.op == "count" then
-      self:order("le", made.step > 0 and made or made[2], made.step > 0 and made[2] or made)
-    end
-    self:operations(old.body)
-  end)
-  self:take_back(mark)
-  self:emit(made)
-  self:join(target.since, target.arrivals)
-end
-
----@param growth integer
----@return boolean
-function Simplifier:can_afford(growth)
-  if growth > 0 and self.size + growth > MAX_FUNCTION_SIZE then return false end
-  self.size = self.size + growth
-  return true
-end
-
----@param old compiler.Operation
----@param first compiler.Operation
----@param last compiler.Operation
----@return compiler.Operation # A loop like it, with no body yet.
-function Simplifier:counter(old, first, last)
-  local step = old.step
-  local made = {
-    op = "count",
-    step = step,
-    is_over_list = old.is_over_list,
-    is_batch = old.is_batch,
-    first,
-    last,
-  }
-  made.low = self:range(step > 0 and first or last)
-  made.high = select(2, self:range(step > 0 and last or first))
-  local span = ranges.sub(made.high, made.high, made.low, made.low, 0, 0)
-  made.trips = span and span < math.maxinteger and span // math.abs(step) + 1 or nil
-  return made
-end
-
----@param old compiler.Operation
----@param turn integer
-function Simplifier:single_turn(old, turn)
-  self.copies[old] = self:constant(turn)
-  self:operations(old.body)
-end
-
----@param old compiler.Operation
-function Simplifier:count(old)
-  local made = self:counter(old, self:operand(old[1]), self:operand(old[2]))
-  if made.low > made.high then return end
-  local first, last = made[1].value, made[2].value
-  if not (first and last and made.trips) then return self:repeat_body(old, made) end
-  local kind = self.options.unrolls and loops.treatment(old, made.trips, self.options)
-    or made.trips == 1 and "unroll"
-  local copies = kind == "unroll" and made.trips - 1 or 2
-  if not kind or not self:can_afford(copies > 0 and copies * operations.size(old.body) or 0) then
-    return self:repeat_body(old, made)
-  elseif kind == "unroll" then
-    return self:block(
-      old,
-      made.trips,
-      function(turn) self:single_turn(old, first + (turn - 1) * old.step) end
-    )
-  end
-  local at_first, at_last = loops.odd_ends(old, first, last)
-  if at_first then self:single_turn(old, first) end
-  if self.reachable then
-    self:repeat_body(
-      old,
-      self:counter(
-        old,
-        self:constant(at_first and first + 1 or first),
-        self:constant(at_last and last - 1 or last)
-      )
-    )
-  end
-  if at_last then self:single_turn(old, last) end
-end
-
 -- ---- The whole ----
 
 ---@type table<string, fun(self: compiler.Simplifier, old: compiler.Operation): compiler.Operation?>
@@ -411,7 +308,7 @@ local BY_OP = {
   check = function(self, old) self:check(self:operand(old[1])) end,
   fail = function(self) self:jump { op = "fail" } end,
   ["return"] = function(self, old) self:jump(self:copy(old)) end,
-  loop = function(self, old) self:repeat_body(old, { op = "loop", trips = old.trips }) end,
+  loop = Simplifier.loop,
   block = function(self, old)
     self:block(old, #old.body, function(place) self:operation(old.body[place]) end)
   end,

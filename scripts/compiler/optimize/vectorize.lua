@@ -1,12 +1,19 @@
 -- Prepares loops over bytes for the C compiler's vectoriser, which fits as many turns into a
 -- register as the widest type in the loop allows. So each value gets the fewest `bits` that its
 -- range needs, and a sum is kept in a narrow variable of its own until the loop ends.
+--
+-- A question with no loop or check is vectorised over the states of a batch. It is narrowed only to
+-- 32 bits, since many batches would not fill a register of bytes.
 local operations = require "compiler.ir.operations"
 
 local NARROWED = {}
 for op in ("load add sub mul and or xor min max abs eq ne lt le select"):gmatch "%S+" do
   NARROWED[op] = true
 end
+
+local PASSIVE = { load = true, get = true, set = true, ["if"] = true }
+-- Where nothing can fail, compiler.optimize.expand drops the stores to all but the answers.
+local PER_STATE = { answers = true, done = true, arena = true }
 
 ---@param low integer?
 ---@param high integer?
@@ -67,9 +74,41 @@ local function narrow_sum(set, trips, uses, before, after)
   )
 end
 
+---@param batch compiler.Operation
+---@return boolean
+local function is_plain_question(batch)
+  local is_plain = true
+  operations.walk(batch.body, function(operation)
+    local op = operation.op
+    local is_own_store = op == "store" and PER_STATE[operation.region] or nil
+    is_plain = is_plain and (operations.ARITHMETIC[op] or PASSIVE[op] or is_own_store) ~= nil
+  end)
+  return is_plain
+end
+
+---@param batch compiler.Operation
+local function narrow_question(batch)
+  local needed = {} -- The bits of each value that anything looks at.
+  operations.walk(batch.body, function(user)
+    for _, operand in ipairs(user) do
+      needed[operand] = (needed[operand] or 0) | (user.op == "and" and user[2].value or -1)
+    end
+  end)
+  for _, operation in ipairs(batch.body) do
+    local op, shift = operation.op, operation.op == "shr" and operation[2].value
+    local is_low = shift
+      and shift > 0
+      and shift < 32
+      and (needed[operation] or 0) >> 32 - shift == 0
+    local is_small = NARROWED[op] and op ~= "load" and bits_for(operation.low, operation.high)
+    if is_low or is_small and operation[1] ~= batch then operation.bits = 32 end
+  end
+end
+
 ---@param subject compiler.Function
 return function(subject)
   subject.body = operations.map(subject.body, function(loop, into)
+    if loop.is_batch and is_plain_question(loop) then narrow_question(loop) end
     local uses, after =
       loop.op == "count" and loop.trips and loop.trips <= 1 << 24 and uses_in(loop), { loop }
     local varies = { [loop] = true } -- Addresses stay wide.

@@ -1,6 +1,7 @@
 -- The string library. A string that is only a move's label is checked, but never built: the engine
 -- asks Lua for it when a person needs it.
 local resolve, types = require "compiler.parse.resolve", require "compiler.types.types"
+local structs = require "compiler.ir.structs"
 
 ---@class compiler.Builder
 local Builder = require "compiler.types.builder"
@@ -34,7 +35,7 @@ function Builder:byte(text, place, use)
   local function is_inside(offset) return self:test("ult", offset, length) end
   local from_start = self:compute("sub", place, self:constant(1))
   local function either_way()
-    local is_from_end = self:test("rarely", self:test("lt", place, self:constant(0)))
+    local is_from_end = self:test("lt", place, self:constant(0))
     return self:compute("select", is_from_end, self:compute("add", place, length), from_start)
   end
   if use == "strict" then -- Then one test serves nearly every call.
@@ -45,7 +46,8 @@ function Builder:byte(text, place, use)
     end)
     return self:compute("byte", text, offset)
   end
-  local offset = either_way()
+  local is_outside = self:test("rarely", self:test("ule", length, from_start))
+  local offset = self:choose(is_outside, either_way, function() return from_start end)
   local function read() return self:compute("byte", text, offset) end
   return self:choose(is_inside(offset), read, function() return Builder.NIL end)
 end
@@ -92,11 +94,13 @@ BUILTINS["string.sub"] = function(self, call, text, first, last)
     return self:new_string("slice", text, first, self:optional(last, self:constant(-1)))
   end
   self.program.interns = true
-  return self:unless_nil(
+  -- With one address for both cases, comparing it with a constant becomes a test of the byte.
+  local code = self:unless_nil(
     self:byte(text, first),
-    function() return self:constant "" end,
-    function(byte) return self:value(types.STRING, { op = "character", byte }) end
+    function() return self:constant(structs.EMPTY_STRING) end,
+    function(byte) return byte end
   )
+  return self:value(types.STRING, { op = "character", may_be_empty = true, code })
 end
 
 BUILTINS["string.char"] = function(self, call)

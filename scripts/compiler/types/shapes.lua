@@ -17,6 +17,7 @@ local types = require "compiler.types.types"
 ---@field written boolean?
 ---@field changed table<string|true, boolean> The fields that are written; true for other keys.
 ---@field grows boolean? Integer keys are set, other than by a constructor's list.
+---@field filled boolean? A loop sets them from 1 up.
 ---@field gaps boolean? Such a list may hold a nil.
 ---@field compared boolean?
 ---@field is_key boolean?

@@ -185,6 +185,8 @@ function Builder:initialise(holder, key, value)
   self:dispatch(key, KEY_KINDS, function(known)
     if types.is(known.type, "integer float") then
       types.learn(self:shape(holder), "grows")
+      local counts_from_one = known.op == "count" and known.step == 1 and known[1].constant == 1
+      if counts_from_one then types.learn(self:shape(holder), "filled") end
       self:flow(self:part(holder, "items"), present)
       self:emit { op = "set_item", holder, self:integer(known), value }
     else

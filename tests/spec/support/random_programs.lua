@@ -60,6 +60,12 @@ local PLAIN = {
   "alias = <test> and spot or { x = <narrow>, y = alias.x }", "$narrow = alias.{x y}",
   "do local p = { <narrow>, <narrow> } local q = <test> and p or { 1, 2 } q[{1 2}] = <narrow> $narrow = p[1] - q[2] end",
   "do local sum = <narrow> local function add(more) sum = sum + more return sum end $narrow = add(<narrow>) * add(1) + sum end",
+  "do local p = { x = <narrow>, y = m } for _ = 1, <narrow> % 4 do p = <test> and { x = p.y, y = <narrow> } or p end "
+    .. "$narrow = p.x - p.y end",
+  "do local cells if <test> then cells = { { n, 1 }, { <narrow>, m } } else cells = { { 2, <narrow> } } end "
+    .. "for _, cell in ipairs(cells) do $narrow = cell[1] * 3 + cell[2] end end",
+  "do local t = {} for i = 1, <narrow> % 5 do t[i] = <narrow> end t[<narrow> % 6] = <test> and m or nil $narrow = t[<narrow>] or n end",
+  "do local at = <narrow> % 9 while at {< <=} {here.small 4} and here.cells[at + 1] ~= m do at = at + 1 end $narrow = at end",
   "stack[#stack + 1] = <narrow>", "$narrow = table.remove(stack) or #stack", "$narrow = stack[<narrow>] or #stack",
   "marks[<narrow>] = <test> or nil", "if marks[<narrow>] then n = n + 1 end",
   "do local there = move() for _, cell in ipairs(GROUPS[<narrow> % 5 + 1]) do there.{wide members}[cell] = {true false} end end",

@@ -70,6 +70,16 @@ snippets.BY_PASS = {
     does = "local n = 0 for i = 1, 20 do for j = i, 20 do n = n + here.cells[i] * here.cells[j] end end move().seen = n",
     must_not = "local there = move() for i = 1, 20 do for j = i, 20 do there.cells[i] = there.cells[j] end end",
   },
+  lists = {
+    pattern = "_moves_1, for_sizes_moves_2, true", adds = true, dump = false,
+    does = "local t = {} for i = 1, here.small do t[#t + 1] = i * a end move().seen = t[here.probe % 4] or #t",
+    must_not = "local t = {} t[here.small] = a move().seen = t[here.probe % 4] or 0",
+  },
+  counters = {
+    pattern = ": loop",
+    does = "local n = here.small while n < 20 and here.cells[n + 1] ~= 3 do n = n + 1 end move().seen = n",
+    must_not = "local n = here.small while n < 20 do n = n + 1 + here.cells[n + 1] end move().seen = n",
+  },
   simplify = {
     pattern = "modulo",
     does = "move().seen = here.small % 10",
@@ -96,6 +106,16 @@ snippets.BY_PASS = {
     pattern = "count 1, ",
     does = "local n = a for i = 1, 3 do n = n * n + i end move().seen = n",
     must_not = "local n = a for i = 1, 300 do n = n * n + i end move().seen = n",
+  },
+  split = {
+    pattern = "allocate", dump = "scalars",
+    does = "local p = { x = a, y = 1 } for _ = 1, here.probe do p = { x = p.y, y = p.x * 3 } end move().seen = p.x",
+    must_not = "local p = { x = a } local q = p for _ = 1, here.probe do q, p = p, { x = q.x * 3 } q.x = q.x + 1 end move().seen = p.x",
+  },
+  contents = {
+    pattern = "modulo",
+    does = "local t = { here.small, 3, here.probe & 7 } move().seen = t[here.probe & 1 == 0 and 1 or 3] % 13",
+    must_not = "local t = { here.small, 13, here.probe & 7 } move().seen = t[here.probe & 1 == 0 and 1 or 3] % 13",
   },
   scalars = {
     pattern = "allocate",
@@ -170,6 +190,52 @@ snippets.TRAPS = {
     "local there = move() for i = 2, math.min(a, 20) do there.bytes[i] = here.bytes[i] end",
   ["a filtered loop whose limit is far below its start"] =
     "for n = 2, math.min(a, 11) do if here.members[n] then move().cells[n + 1] = n end end",
+  ["counters that step down, start past their limit, or are used afterwards"] = [[
+    for limit = -1, 3 do
+      local up, down, turns = here.small - 4, here.small, 0
+      while up <= limit do turns, up = turns * 3 + up, up + 1 end
+      while down > limit and here.cells[down + 1] ~= 2 do down = down - 1 turns = turns * 5 + down end
+      move().seen = turns * 4096 + up * 64 + down
+    end]],
+  ["a counter with a fault before its test"] =
+    "local n = here.small while 12 // (11 - n) > 0 and n < here.cells[1] do n = n + 1 end move().seen = n",
+  ["lists of one or two points, or none"] = [[
+    local function covered(n)
+      if n % 4 == 0 then return { { n, 1 }, { a, 2 } } elseif n % 4 == 1 then return { { 3, n } } end
+      return n % 4 == 2 and {} or nil
+    end
+    local cells, sum = covered(here.probe), 0
+    for _, cell in ipairs(cells or { { 7, 7 } }) do sum = sum * 31 + cell[1] * 5 + cell[2] end
+    move().seen = sum + (cells and cells[2] and cells[2][2] or 9)]],
+  ["points that come from a list, and from a chain"] = [[
+    local points, chain = { { x = 1 }, { x = a }, { x = here.small } }, nil
+    local p = points[here.probe % 3 + 1]
+    for i = 1, here.small do
+      p = i % 3 == 0 and points[i % 2 + 1] or { x = p.x * 2 + i }
+      chain = { x = p.x, rest = chain }
+    end
+    local sum = p.x
+    while chain do sum, chain = sum * 7 + chain.x, chain.rest end
+    move().seen = sum]],
+  ["lists that cease to be lists after some moves"] = [[
+    move().seen = 1
+    local t, long = {}, {}
+    for i = 1, 3 do t[i] = i * a end
+    t[here.small - 2] = here.probe % 2 == 0 and 5 or nil
+    for i = 1, here.small * 40 do long[#long + 1] = i end
+    for i = -2, 7 do move().seen = (t[i] or -1) + #long + (long[#long] or 0) end]],
+  ["characters from either end of a string, and beyond it"] = [[
+    for at = -5, 5 do
+      local char = ("a#\0"):sub(at + here.small - 4, at + here.small - 4)
+      move().seen = #char + (char == "#" and 2 or 0) + (char == "" and 4 or 0) + (char ~= "\0" and 8 or 0)
+        + (char == "long" and 16 or 0) + (("xyz"):byte(a) or 0) * 32
+    end]],
+  ["tests for lying between two limits"] = [[
+    for n = -2, 12 do
+      local low, high = here.small - 1, here.small + 1
+      move().seen = (low <= n and n <= high and 1 or 0) + (n >= 3 and n <= here.small and 2 or 0)
+        + (a >= 0 and a <= here.small and 4 or 0) + (n <= a + 1 and a - 1 <= n and 8 or 0)
+    end]],
   ["a table with the least and the greatest key"] = "move().seen = FAR[a] or 0",
   ["products that wrap"] = "move().seen = here.small * 0x4000000000000000 < 0 and 1 or 0",
   ["a list with gaps, of functions that hold different things"] = [[
