@@ -1,7 +1,8 @@
 -- Sokoban. Push every box onto a target. A move of the search is a walk and one push.
 local field, grid, list = require "puzzle.field", require "puzzle.grid", require "puzzle.list"
 local event, pushing, read = require "puzzle.event", require "puzzle.pushing", require "puzzle.read"
-local guide, slc, sok = require "guides.sokoban", require "formats.slc", require "formats.sok"
+local backward, guide = require "guides.backward", require "guides.sokoban"
+local slc, sok = require "formats.slc", require "formats.sok"
 
 local WALKS, PUSHES = grid.WAYS, { "U", "D", "L", "R" }
 
@@ -84,6 +85,7 @@ local function setup(rows, options)
     end,
     heuristic = function(here) return least_pushes(here.boxes, here.player) end,
     guide = guide(level, floor, boxes, targets, pushes),
+    backward = not by_moves and function(start) return backward(level, floor, targets, start) end,
     symmetries = list.map(
       mirrors,
       function(map) return { boxes = { values = map }, player = { values = map } } end

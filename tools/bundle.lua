@@ -62,6 +62,7 @@ local OPENING = [[
 local COLD_FILES = "/api/ /bridge/ /compiled/[^v] /os/ /sandbox/ /workbench/ /search/anytime "
   .. "/search/graph_ /search/replay /search/solver /search/strategy /search/trace "
   .. "/search/count_listing /search/move_list /search/pattern_file /search/signed_paths "
+  .. "/search/greedy_both_ends "
   .. "^lauxlib ^lbaselib ^lcode ^ldebug ^ldump ^llex ^lparser ^lpcode ^lptree ^lundump"
 local BUILT_FOR_SIZE = [[
 

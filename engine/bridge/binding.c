@@ -49,7 +49,8 @@ native_setup push_native_setup(lua_State *lua, const setup *setup) {
                         setup->problem.maximizing,
                         watched,
                         setup->builds->profiler,
-                        setup->hooks.gives_events};
+                        setup->hooks.gives_events,
+                        setup->forward != NULL};
 }
 
 /* A bit for each hook that could be in C, and is not. */
@@ -176,7 +177,7 @@ static const char *take_registered(lua_State *lua, setup *setup, bool compiled) 
   const pz_rules *stale = NULL;
   const char *misfit = NULL;
   bool declined = false;
-  for (size_t i = registered->count; i--;) {
+  for (size_t i = setup->forward ? 0 : registered->count; i--;) {
     const pz_rules *rules = registered->rules[i];
     if (rules->compiled != compiled || strcmp(rules->puzzle, script->name) != 0) continue;
     if (strcmp(rules->fingerprint, script->fingerprint) != 0) {
@@ -269,7 +270,7 @@ static bool is_due(const setup *setup) {
 
 /* If memory runs out, the setup stays as it is for good, and the search gets that memory back. */
 static void speed_up(lua_State *lua, void *argument) {
-  for (speeding job = *(speeding *)argument; job.setup; job.setup = job.setup->widened) {
+  for (speeding job = *(speeding *)argument; job.setup; job.setup = job.setup->companion) {
     if (!is_due(job.setup)) continue;
     job.setup->compile_pending = false;
     lua_pushcfunction(lua, climb_tiers);
@@ -282,14 +283,16 @@ static void speed_up(lua_State *lua, void *argument) {
 
 void setup_count_work(setup *setup, uint64_t states, double seconds, double pause_at) {
   if (!setup_awaits_build(setup)) return;
-  struct setup *widened = setup->widened;
   warmup_count(&setup->builds->warmup, &setup->warmup, states, seconds);
-  if (widened)
-    warmup_count_beside(&setup->builds->warmup, &widened->warmup, &setup->warmup, seconds);
-  if (!is_due(setup) && !(widened && is_due(widened))) return;
+  bool any_is_due = is_due(setup);
+  for (struct setup *each = setup->companion; each; each = each->companion) {
+    warmup_count_beside(&setup->builds->warmup, &each->warmup, &setup->warmup, seconds);
+    any_is_due |= is_due(each);
+  }
+  if (!any_is_due) return;
   /* No script runs, so a copy that was current stays so. */
   runtime *runtime = &setup->script->runtime;
-  for (struct setup *each = setup; each; each = each->widened)
+  for (struct setup *each = setup; each; each = each->companion)
     each->checked_call += each->checked_call == runtime->calls;
   runtime_call(runtime, speed_up, &(speeding){setup, pause_at}, &(fault){0});
 }
@@ -358,10 +361,18 @@ static void bind_compiled(lua_State *lua, setup *setup) {
   speed_up(lua, &(speeding){setup, -1});
 }
 
+/* Rules that go backward have their case's serial, or the two would drop each other's translations.
+ */
+static void begin_binding(setup *setup, pz_rules_mode mode) {
+  setup->mode = mode;
+  bool is_only = setup->script->shares_all && !setup->forward;
+  warmup_begin(&setup->builds->warmup, &setup->warmup, mode, is_only);
+  if (setup->forward) setup->warmup.trials.serial = setup->forward->warmup.trials.serial;
+}
+
 static void bind_by_mode(lua_State *lua, setup *setup, pz_rules_mode mode) {
   builds *builds = setup->builds;
-  setup->mode = mode;
-  warmup_begin(&builds->warmup, &setup->warmup, mode, setup->script->shares_all);
+  begin_binding(setup, mode);
   if (mode == PZ_RULES_COMPILED || mode == PZ_RULES_VM) {
     compile_all(lua, setup, false);
     bool can_build = mode == PZ_RULES_VM || builds->warmup.has_compiler;
@@ -384,8 +395,7 @@ static void bind_for_profile(lua_State *lua, setup *setup, pz_rules_mode mode) {
   profiler *profiler = setup->hooks.profiler = setup->builds->profiler;
   profile_spot *outside = profile_enter(&profiler->preparing);
   if (mode == PZ_RULES_AUTO) {
-    setup->mode = PZ_RULES_VM;
-    warmup_begin(&setup->builds->warmup, &setup->warmup, setup->mode, setup->script->shares_all);
+    begin_binding(setup, PZ_RULES_VM);
     compile_all(lua, setup, false);
   } else {
     bind_by_mode(lua, setup, mode);
@@ -477,7 +487,7 @@ static void rebind(lua_State *lua, setup *setup, bool in_use) {
 }
 
 static void refresh(lua_State *lua, setup *first, bool in_use) {
-  for (setup *setup = first; setup; setup = setup->widened) {
+  for (setup *setup = first; setup; setup = setup->companion) {
     if (!is_watched(setup) || is_current(lua, setup)) continue;
     setup->was_stale = true;
     rebind(lua, setup, in_use);
@@ -489,7 +499,7 @@ static void refresh_in_use(lua_State *lua, void *setup) {
 }
 
 static bool may_be_stale(const setup *setup) {
-  for (; setup; setup = setup->widened)
+  for (; setup; setup = setup->companion)
     if (is_watched(setup) && setup->checked_call != setup->script->runtime.calls) return true;
   return false;
 }
@@ -499,7 +509,7 @@ void setup_refresh(setup *setup) {
   fault ignored;
   if (!may_be_stale(setup) || lua_getstack(runtime->lua, 0, &(lua_Debug){0})) return;
   if (!runtime_call(runtime, refresh_in_use, setup, &ignored)) return;
-  for (; setup; setup = setup->widened) uninstall_compiled(setup);
+  for (; setup; setup = setup->companion) uninstall_compiled(setup);
 }
 
 void setup_refresh_for_case(lua_State *lua, setup *setup) {

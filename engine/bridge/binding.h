@@ -24,14 +24,16 @@ void builds_finish(builds *builds, script *script);
 
 /* Whether a faster tier may yet take over, so that work is to be counted. */
 static inline bool setup_awaits_build(const setup *setup) {
-  return setup->compile_pending || (setup->widened && setup->widened->compile_pending);
+  while (setup && !setup->compile_pending) setup = setup->companion;
+  return setup != NULL;
 }
 
-/* The same, or a search may yet make a widened setup, which would await a build of its own. */
+/* The same, or a search may yet make a companion, which would await a build of its own. */
 static inline bool setup_may_await_build(const setup *setup) {
   const pz_field *field = setup->problem.pieces.field;
   bool may_widen = field && field->kind == PZ_FIELD_ARRAY && !setup->widened;
-  return setup_awaits_build(setup) || (may_widen && setup->mode == PZ_RULES_AUTO);
+  bool may_reverse = setup->problem.backward.open && setup->mode != PZ_RULES_LUA;
+  return setup_awaits_build(setup) || (may_widen && setup->mode == PZ_RULES_AUTO) || may_reverse;
 }
 
 /* Counts work, and binds faster rules if they are ready, or works on them if that is now repaid:

@@ -18,11 +18,14 @@ static void make_widened(lua_State *lua, void *argument) {
 
 static problem *pieces_widen(void *context, fault *fault) {
   setup *setup = context;
-  if (!setup->widened && runtime_call(&setup->script->runtime, make_widened, setup, fault)) {
+  if (setup->widened) return &setup->widened->problem;
+  if (runtime_call(&setup->script->runtime, make_widened, setup, fault)) {
     setup_release(setup->widened);
     setup->widened = NULL;
+    return NULL;
   }
-  return setup->widened ? &setup->widened->problem : NULL;
+  setup_add_companion(setup, setup->widened);
+  return &setup->widened->problem;
 }
 
 static _Noreturn void refuse_pieces(lua_State *lua, const char *key, const char *mistake) {

@@ -1,5 +1,6 @@
 #include "bridge/setup.h"
 
+#include "bridge/backward.h"
 #include "bridge/events.h"
 #include "bridge/fields.h"
 #include "bridge/goals.h"
@@ -12,16 +13,17 @@
 #include <math.h>
 #include <string.h>
 
-/* The keys of the rules. Those up to KEY_WRITE are in the order of their slots. */
+/* The keys of the rules. Those up to KEY_BACKWARD are in the order of their slots. */
 static const char *const KEYS[] = {
-    HOOK_NAME_LIST, "start",        "spell",     "show",     "write",      "state",
-    "weighted",     "reversible",   "count",     "max_cost", "symmetries", "pieces",
-    "goals",        "ends_at_goal", "estimated", "maximize", "optimal",    "incidental"};
+    HOOK_NAME_LIST, "start",      "spell",    "show",     "write",      "backward", "state",
+    "weighted",     "reversible", "count",    "max_cost", "symmetries", "pieces",   "goals",
+    "ends_at_goal", "estimated",  "maximize", "optimal",  "incidental"};
 enum {
   KEY_START = HOOK_COUNT,
   KEY_SPELL,
   KEY_SHOW,
   KEY_WRITE,
+  KEY_BACKWARD,
   KEY_STATE,
   KEY_WEIGHTED,
   KEY_REVERSIBLE,
@@ -66,7 +68,7 @@ void setup_release(setup *setup) {
   problem *problem = &setup->problem;
   memory *memory = problem->memory;
   shared_tables_free(&setup->tables, memory);
-  setup_release(setup->widened);
+  setup_release(setup->companion);
   for (size_t i = 0; i < problem->symmetry_count; i++)
     symmetry_free((symmetry *)&problem->symmetries[i], &problem->layout, memory);
   for (size_t i = 0; i < setup->block_count; i++) memory_free(memory, setup->blocks[i]);
@@ -75,6 +77,18 @@ void setup_release(setup *setup) {
   text_free(&setup->incidental.text);
   runtime_unref(&setup->script->runtime, &setup->anchor);
   memory_free(memory, setup);
+}
+
+void setup_add_companion(setup *owner, setup *companion) {
+  companion->companion = owner->companion;
+  owner->companion = companion;
+}
+
+void setup_drop_companion(setup *owner, setup *companion) {
+  while (owner->companion != companion) owner = owner->companion;
+  owner->companion = companion->companion;
+  companion->companion = NULL;
+  setup_release(companion);
 }
 
 int setup_push(lua_State *lua, const setup *setup, int slot) {
@@ -164,7 +178,7 @@ static void read_declarations(lua_State *lua, const reading *reading) {
   setup *setup = reading->setup;
   problem *problem = &setup->problem;
   int values = reading->values;
-  for (int key = 0; key <= KEY_WRITE; key++) {
+  for (int key = 0; key <= KEY_BACKWARD; key++) {
     if (key < HOOK_COUNT) problem->defined[key] = lua_isfunction(lua, values + key);
     if (!lua_toboolean(lua, values + key)) continue;
     lua_pushvalue(lua, values + key);
@@ -173,6 +187,7 @@ static void read_declarations(lua_State *lua, const reading *reading) {
   setup->has_spell = lua_toboolean(lua, values + KEY_SPELL);
   setup->has_show = lua_toboolean(lua, values + KEY_SHOW);
   setup->has_write = lua_toboolean(lua, values + KEY_WRITE);
+  if (lua_toboolean(lua, values + KEY_BACKWARD)) problem->backward = backward_rules_of(setup);
   problem->maximizing = lua_toboolean(lua, values + KEY_MAXIMIZE);
   if (problem->maximizing) refuse_beside_maximize(lua, values);
   problem->weighted = problem->maximizing || lua_toboolean(lua, values + KEY_WEIGHTED);
@@ -271,6 +286,11 @@ void setup_create(lua_State *lua, int level, int options, setup **made) {
                              push_description(lua, -1)));
   lua_pushvalue(lua, level);
   lua_pushvalue(lua, options);
+  read_rules(lua, NULL, made);
+}
+
+void setup_from_rules(lua_State *lua, const setup *original, setup **made) {
+  for (int slot = SLOT_CASE; slot <= SLOT_OPTIONS; slot++) setup_push(lua, original, slot);
   read_rules(lua, NULL, made);
 }
 

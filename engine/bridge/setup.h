@@ -12,6 +12,7 @@ typedef enum slot {
   SLOT_SPELL,
   SLOT_SHOW,
   SLOT_WRITE,
+  SLOT_BACKWARD,
   SLOT_RULES,
   SLOT_CASE,
   SLOT_OPTIONS,
@@ -49,13 +50,20 @@ typedef struct setup {
   uint64_t checked_call,
       checked_rare_call; /* The script's counts when the copy was last current. */
 
-  struct setup *widened;
-  void **blocks; /* Freed with the setup. */
+  /* Setups that serve this one's searches, and so are compiled and kept current with it. */
+  struct setup *companion;     /* The first; each has the next. */
+  struct setup *widened;       /* One of them, or NULL. */
+  const struct setup *forward; /* If this is a companion that goes backward: its owner. */
+  void **blocks;               /* Freed with the setup. */
   size_t block_count;
 } setup;
 
 /* Gives up one use. The last frees the setup; no search of it may then be open. */
 void setup_release(setup *setup);
+
+/* The owner takes over the caller's use of the companion. */
+void setup_add_companion(setup *owner, setup *companion);
+void setup_drop_companion(setup *owner, setup *companion);
 
 /* "lua", "vm", "compiled" or "c". */
 static inline const char *setup_rules_name(const setup *setup, hook hook) {
@@ -88,6 +96,9 @@ void setup_create(lua_State *lua, int level, int options, setup **made);
 
 /* Fills `state` from the rules' `start`, for the case at this index: sorted, but not derived. */
 void setup_read_start(lua_State *lua, setup *setup, int level, pz_word *state);
+
+/* Pops a table of other rules for the same case and options. */
+void setup_from_rules(lua_State *lua, const setup *original, setup **made);
 
 /* The same rules over a layout whose `pieces` field also takes `absent`. */
 void setup_widen(lua_State *lua, const setup *original, setup **made);

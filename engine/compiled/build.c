@@ -253,11 +253,12 @@ static bool run_job(native *native, lua_State *lua, build_job *job, native_pace 
   return is_over;
 }
 
-/* A translation for the sizes of another setup is seldom of use any more. */
+/* A translation for the sizes of another setup is seldom of use any more, and one without sizes
+ * gains far more. */
 static bool is_in_the_way(const build_job *job, build_order order, native_effort effort) {
   if (job->order.name.key == order.name.key) return false;
-  return effort == NATIVE_WAIT ||
-         (tier_has_sizes(job->order.tier) && !job->lasting && job->order.sample != order.sample);
+  bool yields = job->order.sample != order.sample || !tier_has_sizes(order.tier);
+  return effort == NATIVE_WAIT || (tier_has_sizes(job->order.tier) && !job->lasting && yields);
 }
 
 bool build_advance(native *native, const native_setup *setup, build_order order,

@@ -130,7 +130,8 @@ static build_order order_for(const seeker *s, fit fit) {
         without, strlen(without), cache_context(&native->cache) + hash_of_sources(s->setup->lua));
   if (fit == FIT_SIZES && !s->trials->sizes) s->trials->sizes = hash_of_sizes(s->setup);
   uint64_t constants[] = {0, s->setup->layout->words, s->trials->sizes};
-  uint64_t facts[] = {s->request->tier, fit, constants[fit], s->setup->gives_events};
+  uint64_t facts[] = {s->request->tier, fit, constants[fit], s->setup->gives_events,
+                      s->setup->is_backward};
   return (build_order){{hash_of_bytes(facts, sizeof facts, native->rules_key), 0},
                        s->request->tier,
                        fit,

@@ -37,6 +37,7 @@ typedef struct native_setup {
   bool watched; /* Whether to prepare for native_is_current(), which costs about half a copy. */
   struct profiler *profiler; /* NULL unless the puzzle is profiled. */
   bool gives_events;         /* Builds for any other setup have no trace of events. */
+  bool is_backward;          /* Its hooks are others, and so are its builds. */
 } native_setup;
 
 /* The forms of a puzzle's rules, slowest first. Those with SIZES take one setup's layout and

@@ -39,7 +39,7 @@ void warmup_count(warmup *warmup, setup_warmup *own, uint64_t states, double sec
 void warmup_count_wait(warmup *warmup, const setup_warmup *own, const native_result *result,
                        double seconds);
 
-/* For a widened setup, whose work cannot be told from that of the setup that it serves. */
+/* For a companion, whose work cannot be told from that of the setup that it serves. */
 void warmup_count_beside(warmup *warmup, setup_warmup *own, const setup_warmup *counted,
                          double seconds);
 

@@ -256,8 +256,8 @@ PZ_API pz_status pz_compare_pack(pz_reader *reader, const char *name, const char
 typedef struct pz_finding {
   /* The key at fault: "examples", "legal", "heuristic", "prune", "unsolvable", "reversible",
    * "symmetries", "shared", "derive", "settle", "steps", "pieces", "show", "write", "edits" or
-   * "propose"; or else "events", "estimated", "maximize", "unordered", "selective", "names",
-   * "undefined", "hidden state", "override" or "error". */
+   * "propose"; or else "events", "estimated", "backward", "maximize", "unordered", "selective",
+   * "names", "undefined", "hidden state", "override" or "error". */
   const char *kind;
   const char *message;
   const char *source;   /* "example 2", "case 7" or "proposal 1". */

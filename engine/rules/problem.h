@@ -26,6 +26,15 @@ typedef struct pieces {
   void *context;
 } pieces;
 
+/* Where rules come from whose moves lead backwards, from their goal states towards a start. They
+ * have the same layout. */
+typedef struct backward_rules {
+  /* NULL if the puzzle has none. The call gives NULL, with `fault` set, if it fails. */
+  const problem *(*open)(void *context, const pz_word *start, fault *fault);
+  void (*close)(void *context, const problem *rules);
+  void *context;
+} backward_rules;
+
 /* A run of bits in a state. Each mask has ones where the run lies in that word. */
 typedef struct bit_span {
   size_t first_word, last_word;
@@ -59,6 +68,7 @@ struct problem {
   const symmetry *symmetries;
   size_t symmetry_count;
   pieces pieces;
+  backward_rules backward;
   bool has_events;
   event_names forbidden; /* A move with one of these events does not exist. */
 

@@ -36,7 +36,7 @@ void findings_reset(findings *found, memory *memory, size_t words) {
   found->memory = found->count.memory = memory;
   found->words = words;
   found->path_length = found->layer_count = 0;
-  found->path_is_real = found->has_moves = false;
+  found->path_is_real = found->has_moves = found->went_backward = false;
   text_clear(&found->count);
 }
 

@@ -16,6 +16,7 @@ typedef struct findings {
   solution_move *moves; /* One fewer than the path's states; valid if either flag is set. */
   bool path_is_real;    /* The path needs no replay. */
   bool has_moves;       /* A replay is to make these, and not look for others. */
+  bool went_backward;   /* The backward rules made a part of it. Only a replay tells its cost. */
   int64_t cost;
 
   text count;       /* In decimal. */

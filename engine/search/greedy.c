@@ -8,8 +8,9 @@
  * move to any new successor but the best by value and the best by features; counting them is Harvey
  * and Ginsberg's limited discrepancy search. None of this drops a state, so running out of them is
  * a proof. */
+#include "search/greedy.h"
+
 #include "search/cells.h"
-#include "search/frontier.h"
 #include "search/novelty.h"
 
 #include <string.h>
@@ -25,6 +26,7 @@ enum {
 typedef struct greedy {
   search search;
   frontier frontier;
+  frontier *opposite; /* That of the search from the other end, or NULL. */
   cell_set cells;
   novelty novelty;
   uint8_t *detours; /* By state. */
@@ -50,7 +52,9 @@ static search_status open_state(greedy *self, worker *worker, uint32_t state, co
   const store *store = &self->frontier.store;
   double features[PZ_GUIDE_NUMBERS] = {0}, value = numbers[self->last];
   memcpy(features, numbers, self->last * sizeof *numbers);
-  uint32_t cell, parent = state ? store_parent(store, state) : 0;
+  uint32_t cell, parent = store_parent(store, state);
+  bool is_origin = parent == NO_STATE;
+  if (is_origin) parent = state;
   TRY(cells_find(worker, &self->cells, features, &cell));
   NEED(store->memory, self->detours, store->count);
   if (!novelty_prepare(&self->novelty, store->memory)) return OUT_OF_MEMORY;
@@ -70,7 +74,7 @@ static search_status open_state(greedy *self, worker *worker, uint32_t state, co
   if (before < UINT8_MAX)
     cells_push(&self->cells, cell, BY_RARITY, 63 - (unsigned)leading_zeros(before + 1), value,
                state, state);
-  unsigned detours = state ? self->detours[parent] + is_detour : 0;
+  unsigned detours = is_origin ? 0 : self->detours[parent] + is_detour;
   self->detours[state] = (uint8_t)smaller(detours, UINT8_MAX);
   if (self->cells.order_count > BY_DETOURS)
     cells_push(&self->cells, cell, BY_DETOURS, detours, value, state, state);
@@ -102,7 +106,9 @@ static int64_t unguided_value(const greedy *self, size_t fresh, int64_t cost, in
   const job *job = self->search.job;
   const estimator *estimator = &self->frontier.style.estimator;
   if (job->problem->maximizing) return cost;
-  if (estimator->script || estimator->patterns || job->problem->defined[HOOK_GOAL]) return estimate;
+  if (estimator->script || estimator->patterns || job->problem->defined[HOOK_GOAL] ||
+      self->frontier.style.backward)
+    return estimate;
   return count_misplaced(job->problem, self->frontier.fresh_states + fresh * job->words);
 }
 
@@ -131,16 +137,47 @@ static search_status rate_fresh(greedy *self, worker *worker, const int64_t **es
   return GO_ON;
 }
 
+/* Gives the job the path through a state that has these numbers in the two searches. */
+static search_status give_joined_path(job *job, const frontier *forward, uint32_t in_forward,
+                                      const frontier *backward, uint32_t in_backward) {
+  search_status status = frontier_give_path(forward, job, in_forward);
+  if (status != FOUND) return status;
+  job->found.path_length--;
+  TRY(path_add_ancestry(&job->found, &backward->store, in_backward));
+  job->found.went_backward = true;
+  job->found.cost = INT64_MAX;
+  return FOUND;
+}
+
+/* FOUND if the search from the other end has one of the states that the latest expansion reached.
+ */
+static search_status meet_opposite(greedy *self, worker *worker) {
+  const frontier *own = &self->frontier;
+  frontier *other = self->opposite;
+  job *job = worker->job;
+  TRY(reserve(worker, &other->store, 0));
+  NEED(job->memory, worker->numbers, own->fresh_count);
+  store_find(&other->store, own->fresh_states, job->words, own->fresh_count, worker->numbers);
+  for (size_t i = 0; i < own->fresh_count; i++) {
+    uint32_t there = worker->numbers[i];
+    if (there == NO_STATE) continue;
+    return own->style.backward ? give_joined_path(job, other, there, own, own->fresh[i])
+                               : give_joined_path(job, own, own->fresh[i], other, there);
+  }
+  return GO_ON;
+}
+
 /* Opens the states that the latest expansion reached. FOUND if one of them is a goal. */
 static search_status open_fresh(greedy *self, worker *worker) {
   frontier *frontier = &self->frontier;
   job *job = worker->job;
-  size_t count = frontier->fresh_count, goal;
+  size_t count = frontier->fresh_count, goal = count;
   if (frontier->fresh_queued == count) return GO_ON;
-  TRY(find_goal(worker, frontier->fresh_states, count, &goal));
+  if (!frontier->style.backward) TRY(find_goal(worker, frontier->fresh_states, count, &goal));
   int64_t total;
   if (goal < count && add_costs(job, frontier_cost(frontier, frontier->fresh[goal]), 0, &total))
     return frontier_give_path(frontier, job, frontier->fresh[goal]);
+  if (self->opposite) TRY(meet_opposite(self, worker));
 
   const int64_t *estimates;
   TRY(rate_fresh(self, worker, &estimates));
@@ -166,7 +203,8 @@ static search_status greedy_run(search *search, worker *worker) {
   enum { POPS_BETWEEN_POLLS = 1024 };
   greedy *self = (greedy *)search;
   frontier *frontier = &self->frontier;
-  TRY(frontier_resume(worker, frontier, search->job->start));
+  TRY(frontier->style.backward ? frontier_resume_from_goals(worker, frontier)
+                               : frontier_resume(worker, frontier, search->job->start));
   for (;;) {
     TRY(open_fresh(self, worker));
     for (size_t pops = 1; !frontier->taken_count; pops++) {
@@ -209,11 +247,27 @@ search *greedy_new(job *job, estimator estimator) {
   self->frontier = frontier_new(
       job, (frontier_style){
                .estimator = estimator, .any_path = true, .selective = true, .own_order = true});
-  /* A guide need not give a state's images the same numbers. */
-  if (problem->defined[HOOK_GUIDE]) self->frontier.flags &= ~(unsigned)EXPAND_CANONICAL;
+  /* A guide need not give a state's images the same numbers, and backward rules know of none. */
+  if (problem->defined[HOOK_GUIDE] || problem->backward.open)
+    self->frontier.flags &= ~(unsigned)EXPAND_CANONICAL;
   /* Detours lead back towards the start. That is of no use for a score, or where solutions tend to
    * be equally long, as those that a puzzle counts do. */
   bool takes_detours = !problem->maximizing && !(job->options.without & WITHOUT_COUNTING);
   self->cells = cells_new(job->memory, takes_detours ? BY_DETOURS + 1 : BY_DETOURS);
   return &self->search;
+}
+
+search *greedy_backward_new(job *job) {
+  greedy *self = (greedy *)greedy_new(job, (estimator){0});
+  if (self) self->frontier.style.backward = true;
+  return (search *)self;
+}
+
+void greedy_join(search *forward, search *backward) {
+  ((greedy *)forward)->opposite = &((greedy *)backward)->frontier;
+  ((greedy *)backward)->opposite = &((greedy *)forward)->frontier;
+}
+
+uint64_t greedy_generated(const search *search) {
+  return ((const greedy *)search)->frontier.generated;
 }

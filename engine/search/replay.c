@@ -60,6 +60,9 @@ static search_status find_move(replay *replay, worker *worker, const pz_word *se
 
 static search_status no_such_move(worker *worker) {
   const problem *problem = worker->job->problem;
+  if (worker->job->found.went_backward)
+    return worker_fail(worker, "the solution does not replay: the rules that `backward` returns "
+                               "undo a move that does not exist; `engine check` looks for one");
   if (problem->symmetry_count)
     return worker_fail(worker, "the solution does not replay: a declared symmetry is none, or the "
                                "moves are not as declared; `engine check` finds which");

@@ -59,6 +59,7 @@ search *astar_new(job *job, estimator estimator, double weight);
 search *dfs_new(job *job, estimator estimator);
 search *beam_new(job *job, estimator estimator);
 search *greedy_new(job *job, estimator estimator);
+search *greedy_both_ends_new(job *job, estimator estimator);
 
 /* With unit costs, finds the first shortest path whatever the estimator. When it takes over from
  * another search, that one's bound and work tell it where to begin and what size to expect.

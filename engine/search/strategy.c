@@ -270,6 +270,13 @@ static void strategy_begin(strategy *strategy) {
   if (strategy->upgrades_tables && heuristic == PZ_HEURISTIC_TABLES) strategy->tier_wanted = 0;
 }
 
+/* Backward rules know nothing of costs, scores and events. A trace has one direction. */
+static bool takes_backward_rules(const job *job) {
+  const problem *problem = job->problem;
+  return problem->backward.open && problem->max_cost == INT64_MAX && !problem->maximizing &&
+         !problem->forbidden.count && !job->options.trace;
+}
+
 static search *strategy_open_search(const strategy *strategy) {
   job *job = strategy->job;
   if (job->options.census) return census_new(job);
@@ -293,7 +300,9 @@ static search *strategy_open_search(const strategy *strategy) {
                        job->budget.expanded, strategy->tries_idastar);
   case PZ_ALGORITHM_DFS: return dfs_new(job, strategy->estimator);
   case PZ_ALGORITHM_BEAM: return beam_new(job, strategy->estimator);
-  case PZ_ALGORITHM_GREEDY: return greedy_new(job, strategy->estimator);
+  case PZ_ALGORITHM_GREEDY:
+    return (takes_backward_rules(job) ? greedy_both_ends_new : greedy_new)(job,
+                                                                           strategy->estimator);
   }
   return NULL;
 }

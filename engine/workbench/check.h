@@ -79,6 +79,7 @@ struct inspection {
 
   /* What single tests keep from one state to the next. */
   runner abstract;  /* For the rules that pattern databases are made from. */
+  runner backward;  /* For those that `backward` returns. */
   size_t suspects;  /* States searched so far. */
   size_t read_back; /* Of the cases that `write` gave. */
   text scratch;
@@ -131,6 +132,10 @@ state_test test_history, test_override;
 /* check_claims.c: what the rules declare, against the region. */
 void add_estimate(text *out, const problem *problem, int64_t estimate); /* As Lua gave it. */
 state_test test_heuristic, test_prune, test_unsolvable, test_reversible, test_steps, test_selective;
+
+/* check_backward.c */
+state_test test_backward;
+void close_backward_runner(inspection *inspection);
 
 /* check_estimates.c */
 state_test test_estimates;

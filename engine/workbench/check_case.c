@@ -76,6 +76,7 @@ static pz_status run_tests(inspection *inspection, const pz_case *host, double u
       {"selective", test_selective, !problem->counting, false},
       {"heuristic", test_heuristic, defined[HOOK_HEURISTIC], false},
       {"estimated", test_estimates, problem->estimated, false},
+      {"backward", test_backward, problem->backward.open && !problem->forbidden.count, false},
       {"names", test_names, true, false},
       {"show", test_show, host->setup->has_show, false},
       {"undefined", test_globals, true, false},
@@ -146,6 +147,7 @@ static void inspection_free(inspection *inspection) {
   runner *runners[] = {&inspection->compared.lua, &inspection->compared.host,
                        &inspection->compared.host_lua, &inspection->abstract};
   for (size_t i = 0; i < sizeof runners / sizeof(runner *); i++) runner_free(runners[i]);
+  close_backward_runner(inspection);
   graph_free(&inspection->graph);
   move_list_free(&inspection->draft.moves);
   names_free(&inspection->draft.names);

@@ -1,9 +1,10 @@
 -- What makes a Sokoban position promising: boxes packed by a workable plan, a floor that is in one
--- piece, and boxes near to targets.
+-- piece with the boxes in reach, and boxes near to targets.
 local graph, list = require "puzzle.graph", require "puzzle.list"
-local packing = require "guides.packing"
+local packing, set = require "guides.packing", require "puzzle.set"
 
 local FAR = 50 -- Pushes beyond these make no difference.
+local FEW_BURIED = 8
 
 ---A box cuts off an area when it joins two obstacles that were joined already. Counting those
 ---takes a few steps for each box, where filling the areas would take some for each cell.
@@ -118,8 +119,17 @@ return function(level, floor, start, targets, pushes)
     return total // 2 + 2 * #empty -- The last push counts for more.
   end
 
+  local room, width = set.of(floor), level.width
+  ---The boxes that the player cannot get beside, beyond the few that are so in any position.
+  local function count_buried(boxes, player)
+    local reach = set.flood(player, room - boxes, width)
+    local buried = boxes - (reach << 1 | reach >> 1 | reach << width | reach >> width)
+    return math.max(0, #buried - FEW_BURIED)
+  end
+
   return function(here)
     local left, to_next = progress(here.boxes)
-    return left, count_areas(here.boxes), distance(here.boxes, here.player) + 2 * to_next
+    local clutter = count_areas(here.boxes) + count_buried(here.boxes, here.player)
+    return left, clutter, distance(here.boxes, here.player) + 2 * to_next
   end
 end

@@ -25,6 +25,13 @@
 ---@field absent integer?
 ---@field additive boolean?
 
+---What `backward` returns.
+---@class BackwardRules
+---@field moves fun(here: Position, move: Move) Each undoes a move that leads here.
+---@field goals table[]? Whole goal positions. Required, unless the rules' own goals are whole.
+---@field prune (fun(here: Position): any)?
+---@field guide (fun(here: Position): number, ...: number)?
+
 ---What `setup` returns.
 ---@class Rules
 ---@field state table<string, Field>
@@ -36,6 +43,7 @@
 ---@field legal (fun(there: Position): any)?
 ---@field heuristic (fun(here: Position): number)?
 ---@field guide (fun(here: Position): number, ...: number)? Lower is more promising.
+---@field backward (fun(start: Position): BackwardRules)|false|nil
 ---@field prune (fun(here: Position): any)?
 ---@field unsolvable (boolean|fun(here: Position): any)?
 ---@field derive fun(state: Position)?

@@ -10,21 +10,28 @@ local pushing = {}
 ---@param board Grid
 ---@param floor boolean[] The cells of one room.
 ---@param targets integer[]
+---@param are_pulled boolean? For rules that go backward: the walker pulls blocks onto the targets.
 ---@return fun(blocks: table<integer, boolean>, walker: integer): number least For hooks: the pushes
 ---that a set of blocks needs at the least, or math.huge.
 ---@return table<integer, boolean> live The cells from which a block can reach a target.
 ---@return fun(block: integer, walker: integer): integer[]? alone For hooks: the pushes that a lone
 ---block needs to each target, over 2^40 where there is no way; or nil if it can reach none.
-function pushing.bounds(board, floor, targets)
+function pushing.bounds(board, floor, targets, are_pulled)
   local part, live = graph.parts(list.find(floor, true), board:links(floor)), {}
   local function stance(block, walker) return 4 * block + part(block, walker) end
   local function pull(from, reach)
     local block = from // 4
     live[block] = true
     for way = 1, 4 do
-      local cell, back = block + board.steps[way], block + 2 * board.steps[way]
-      if floor[cell] and floor[back] and stance(block, cell) == from then
-        reach(stance(cell, back))
+      local step = board.steps[way]
+      local cell, walker = block + step, are_pulled and block - step or block + step
+      if
+        floor[cell]
+        and floor[walker]
+        and floor[walker + step]
+        and stance(block, walker) == from
+      then
+        reach(stance(cell, walker + step))
       end
     end
   end

@@ -68,7 +68,7 @@ describe("sokoban's guide", function()
     assert.matches("planned", printed)
   end)
 
-  it("counts the areas that a flood fill finds", function()
+  it("counts the areas and the buried boxes that a flood fill finds", function()
     local printed = with_guides [[
       local compared = 0
       for _ = 1, 150 do
@@ -84,6 +84,7 @@ describe("sokoban's guide", function()
         for _ = 1, math.random(0, #cells) do
           boxes[cells[math.random(#cells)] ] = true
         end
+        boxes[player] = nil
         for _, cell in ipairs(cells) do
           if not boxes[cell] and not seen[cell] then
             areas = areas + 1
@@ -91,10 +92,16 @@ describe("sokoban's guide", function()
           end
         end
         local rate = guide(level, floor, { player }, { player }, function() end)
-        boxes[level:find "#" or player] = level:find "#" and true or boxes[player] -- An ornament.
+        boxes[level:find "#" or player] = level:find "#" and true or nil -- An ornament.
+        local walk, buried = level:distances(player, floor, boxes), -8
+        for box in pairs(boxes) do
+          local is_beside = walk[box - 1] or walk[box + 1] or walk[box - level.width] or walk[box + level.width]
+          buried = buried + (is_beside and 0 or 1)
+        end
+        buried = math.max(buried, 0)
         for _ = 1, 2 do
           local _, counted = rate { boxes = set.of(boxes), player = player }
-          assert(counted == areas, table.concat(rows, "|"))
+          assert(counted == areas + buried, table.concat(rows, "|"))
         end
         compared = compared + 1
       end
@@ -105,7 +112,7 @@ describe("sokoban's guide", function()
   it("solves goal rooms in few nodes, alike in every form of the rules", function()
     local text, first = support.read "tests/puzzles/goal-rooms.xsb", nil
     for _, rules in ipairs { "vm", "compiled" } do
-      local flags = { "--any", "--node-limit", 60000, "--rules", rules, "puzzles/sokoban.lua" }
+      local flags = { "--any", "--node-limit", 20000, "--rules", rules, "puzzles/sokoban.lua" }
       local results, work = support.solve(flags, text), {}
       for level in text:gmatch "; %d\n([^;]+)" do
         local result = results[#work + 1]
