@@ -9,16 +9,23 @@ local is_small = arg[1] == "--small" and table.remove(arg, 1)
 ---@return boolean # Whether only its code is wanted.
 local function is_only_run(name) return name:find "^compiler%." and not name:find "prelude$" end
 
----Each line stays where it is, for messages. One in a long string would be changed, so a file that
----compiles to other code is kept whole.
+-- Comments on their own lines, those after code, casts and indentation.
+local NEEDLESS = { "%f[^\n\0] *%-%-[^\n]*", " %-%- [^\n]*", " %-%-%[%[@as [^\n]-%]%]", "%f[^\n] +" }
+
+---Each line stays where it is, for messages. A pattern may also match within a string, so it is
+---passed over if the file would compile to other code.
 ---@param source string
 ---@return string
 local function without_comments(source)
-  local lean = ("\n" .. source):gsub("\n *%-%-[^\n]*", "\n"):gsub("\n +", "\n"):sub(2)
   local function code_of(text)
     return string.dump(load(text) or load "" --[[@as function]], true)
   end
-  return code_of(lean) == code_of(source) and lean or source
+  local code = code_of(source)
+  for _, pattern in ipairs(NEEDLESS) do
+    local lean = source:gsub(pattern, "")
+    if code_of(lean) == code then source = lean end
+  end
+  return source
 end
 
 ---@param bytes string
