@@ -203,6 +203,7 @@ static void take(lua_State *lua, void *argument) {
   pz_reader *reader = taking->reader;
   reader->origin.begin = reader->place.position;
   runtime_of(lua)->random = 0;
+  runtime_watch(runtime_of(lua), lua); /* So that no limit cuts a short reading in two. */
   lua_rawgeti(lua, LUA_REGISTRYINDEX, reader->next_case);
   lua_pushinteger(lua, reader->place.position);
   lua_pushinteger(lua, (lua_Integer)reader->place.read + 1);
@@ -315,6 +316,8 @@ static pz_status read_one(pz_reader *reader, pz_case *level, bool *found) {
     status = reader_call(reader, take, &taking);
   runtime->muted = false;
   *found = taking.found;
+  /* The script may remember the part of the case that it has read. */
+  reader->is_rewound |= status == PZ_ERROR_CANCELLED || status == PZ_ERROR_TIME;
   if (!reader->keeps_going || !is_case_error(status)) return status;
   status = take_bad_case(reader, level);
   *found = !status;

@@ -129,7 +129,7 @@ bool runtime_expired(runtime *runtime);
 void runtime_poll(lua_State *lua);
 /* After an error was caught: raises again if a limit was behind it. */
 void runtime_rethrow_limit(lua_State *lua);
-/* Puts a coroutine under the current call's limits. */
+/* Puts a coroutine under the current call's limits, with a whole interval until they are polled. */
 void runtime_watch(runtime *runtime, lua_State *coroutine);
 
 _Noreturn void raise_no_memory(lua_State *lua);

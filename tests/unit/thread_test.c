@@ -49,7 +49,7 @@ static void another_thread_cancels_hooks_and_setups(void **unused) {
 
 typedef struct tally {
   pz_engine *engine;
-  uint64_t solved, cancel_at, cost;
+  uint64_t solved, cancel_at, cost, notices;
   bool in_order;
 } tally;
 
@@ -126,6 +126,45 @@ static void a_reader_that_remembers_survives_cancellations(void **unused) {
   }
 }
 
+/* Its third case calls the host, and then takes as many steps as the input says. */
+static const char COUNTING_SLOWLY[] =
+    "local field, read, n = require 'puzzle.field', require 'puzzle.read', 0\n"
+    "return { name = 'counting', case = read.case(function(input)\n"
+    "    n = n + 1 if n == 3 then print 'third' end\n"
+    "    for _ = 1, input:integer() do end return n end),\n"
+    "  setup = function(last) return { state = { x = field.range(0, last) }, start = { x = 0 },\n"
+    "    goal = { x = last }, moves = function(here, move) move('+').x = here.x + 1 end } end }";
+
+static void cancel_once(void *user, const char *message) {
+  tally *tally = user;
+  if (strstr(message, "third") && !tally->notices++) pz_engine_cancel(tally->engine);
+}
+
+static void a_case_that_is_cancelled_while_read_counts_once(void **unused) {
+  (void)unused;
+  const char *inputs[] = {"1\n1\n1\n1\n1\n", "1\n1\n100000\n1\n1\n"};
+  for (size_t i = 0; i < 2; i++) {
+    tally tally = {.in_order = true};
+    pz_engine_options options = engine_defaults();
+    options.notice = cancel_once;
+    options.notice_user = &tally;
+    pz_puzzle *puzzle;
+    pz_reader *reader;
+    OK(pz_engine_new(&options, &tally.engine));
+    OK(pz_puzzle_load_text(tally.engine, "slow.lua", COUNTING_SLOWLY, PZ_WHOLE_STRING, &puzzle));
+    OK(pz_reader_new(puzzle, "input", inputs[i], PZ_WHOLE_STRING, &reader));
+    pz_batch_options batch;
+    pz_batch_options_init(&batch, sizeof batch);
+    batch.deliver = count_result;
+    batch.user = &tally;
+    assert_int_equal(pz_solve_all(reader, NULL, &batch), PZ_ERROR_CANCELLED);
+    OK(pz_solve_all(reader, NULL, &batch));
+    assert_true(tally.in_order);
+    assert_int_equal(tally.cost, 1 + 2 + 3 + 4 + 5);
+    pz_engine_free(tally.engine);
+  }
+}
+
 /* No assertion may fail off the main thread, so it leaves the cost. */
 static void *solve_alone(void *cost) {
   pz_engine *engine;
@@ -156,6 +195,7 @@ int main(void) {
       cmocka_unit_test(another_thread_cancels_hooks_and_setups),
       cmocka_unit_test(a_cancelled_batch_goes_on_where_it_stopped),
       cmocka_unit_test(a_reader_that_remembers_survives_cancellations),
+      cmocka_unit_test(a_case_that_is_cancelled_while_read_counts_once),
       cmocka_unit_test(engines_run_side_by_side),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);
