@@ -32,7 +32,7 @@ describe("the package", function()
 
   it("exports what the library does on Linux", function()
     local listed = succeed("nm -gj --defined-only " .. BUILD .. "/puzzle_engine.o | LC_ALL=C sort")
-    assert.same(support.lines(listed), names_in("puzzle_engine.dll", "%[ *%d+%] ([%w_]+)\n"))
+    assert.same(support.lines(listed), names_in("puzzle_engine.dll", "\t%[ *%d+%] ([%w_]+)\n"))
   end)
 
   it("carries the notices", function()

@@ -52,12 +52,15 @@ RT_INLINE rt_int rt_remainder(rt_int a, rt_int b) {
 }
 
 RT_INLINE rt_int rt_count_bits(rt_int mask) {
-#ifdef __GNUC__
+/* Without the instruction, MinGW would call a DLL of its own, which players do not have. */
+#if defined(__GNUC__) && (defined(__POPCNT__) || !defined(_WIN32))
   return __builtin_popcountll((rt_nat)mask);
 #else
-  rt_int count = 0;
-  for (; mask; mask &= RT_SUB(mask, 1)) count++;
-  return count;
+  const rt_nat all = ~(rt_nat)0;
+  rt_nat sums = (rt_nat)mask - ((rt_nat)mask >> 1 & all / 3); /* Of 2 bits, then of 4 and 8. */
+  sums = (sums & all / 5) + (sums >> 2 & all / 5);
+  sums = (sums + (sums >> 4)) & all / 17;
+  return (rt_int)(sums * (all / 255) >> 56);
 #endif
 }
 
