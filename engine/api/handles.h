@@ -106,9 +106,9 @@ struct pz_reader {
   reader_place place;
   uint64_t number;     /* Of the case that it gives next. Any before that are read first. */
   pz_case *given_back; /* A case that was read and has to be given again; or NULL. */
-  bool is_rewound;  /* It went back further, so what the script remembers may be of later cases. */
-  bool keeps_going; /* It gives a case that it refuses like any other, with a `refusal`. */
-  pz_reader *scout; /* In a replica, for finding where such a case ends; NULL until then. */
+  bool is_rewound;     /* It went back or was cut short, so the script may remember too much. */
+  bool keeps_going;    /* It gives a case that it refuses like any other, with a `refusal`. */
+  pz_reader *scout;    /* In a replica, for finding where such a case ends; NULL until then. */
   attachment entry, pack;
 };
 

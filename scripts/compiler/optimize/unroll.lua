@@ -18,7 +18,7 @@ function Simplifier:repeat_body(old, made)
     if type(subject) == "table" then
       local held = self:holding(subject)
       -- Small steps would need centuries to wrap.
-      local rises = not jumps[subject] and held.high <= 1 << 60
+      local rises = not jumps[subject] and held.high <= SMALL
       self:learn(self.held, subject, rises and { low = held.low, high = 1 << 62 } or {})
       table.insert(self.changed, subject)
     else
